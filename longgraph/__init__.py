@@ -1,0 +1,1 @@
+"""Summarize and query long documents on your own machine."""
