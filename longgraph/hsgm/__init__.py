@@ -1,0 +1,1 @@
+"""HSGM: Hierarchical Segment-Graph Memory (Liu and Yu). docs/hsgm.md follows its equations."""
