@@ -38,6 +38,7 @@ _STOP_IN_WORD = re.compile(
 _AFTER_STOP = re.compile(_TAIL)
 _WORD_BEFORE = re.compile(r"[\w.'’&]*")
 _WORD_AFTER = re.compile(rf"\s*[{re.escape(_OPENERS)}\s]{{0,4}}(\w{{0,30}})(.?)", re.DOTALL)
+_COUNT = re.compile(r"\s+\d[\d,.]*%? [a-z]")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
 _ENUMERATOR = re.compile(r"\s*\(?(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVX]{1,5}|[ivx]{1,5})")
 _UNIT = re.compile(r"(?:[°º˚◦] ?|\d )[CFKMVW]$|[°º˚◦/]\w$")
@@ -111,6 +112,8 @@ class _Splitter:
         if after is None or before is None:
             return False
         word, (following, mark) = before[0][::-1].lstrip("'’"), after.groups()
+        if lower_cased and text.endswith("et al ", 0, stop):
+            word = "al"
         if not following and mark in ".,;:)]":
             return False
         if not word and following[:1].isdigit() and text[stop - 2 : stop - 1].isdigit():
@@ -144,7 +147,8 @@ class _Splitter:
             chained = chained and following.lower() not in self.starters
             chained = chained and following.lower() not in abbreviations.LEADING
             chained = chained and following not in abbreviations.TITLES
-            return not (chained or following[:1].isdigit() or mark == "§")
+            cited = following[:1].isdigit() and not _COUNT.match(text, end)
+            return not (chained or cited or mark == "§")
         return True
 
 

@@ -1,0 +1,1 @@
+"""PDF pages become blocks in reading order, from their geometry and fonts."""
