@@ -1,0 +1,5 @@
+"""`python -m longgraph`."""
+
+from longgraph.cli.app import main
+
+main()

@@ -1,0 +1,86 @@
+"""The `longgraph` program: its commands, and how each outcome becomes an exit code."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from longgraph import __version__, progress
+from longgraph.cli import evaluate, train
+from longgraph.errors import LongGraphError
+from longgraph.views.terminal import ProgressBars, WarningHandler, print_problem
+
+
+class _Program(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        logger, handler = logging.getLogger("longgraph"), WarningHandler()
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+        logger.propagate = False
+        if sys.stderr.isatty():
+            progress.display.set(ProgressBars())
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            # Python flushes once more on its way out, and would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise typer.Exit(0) from None
+        except KeyboardInterrupt:
+            raise typer.Exit(130) from None
+        except LongGraphError as error:
+            print_problem("error", str(error))
+            raise typer.Exit(2) from None
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            print_problem("error", f"{where}{error.strerror or error}")
+            raise typer.Exit(2) from None
+        finally:
+            logger.removeHandler(handler)
+            logger.propagate = True
+
+
+app = typer.Typer(
+    cls=_Program,
+    name="longgraph",
+    help="Summarize and query long documents on your own machine, in their own words.",
+    epilog="Example: longgraph summarize paper.pdf --top 6",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"longgraph {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+# Each command's docstring is its help, and ends with an example.
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
+
+
+def main() -> None:
+    """Run the command line."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    app(prog_name="longgraph")

@@ -1,0 +1,1 @@
+"""Pretrained transformers, on the fast ONNX engine or on torch."""

@@ -1,0 +1,1 @@
+"""How good summaries and answers are, beside baselines."""

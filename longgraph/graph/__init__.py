@@ -1,0 +1,1 @@
+"""Message passing over edge lists."""

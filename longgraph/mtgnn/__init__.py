@@ -1,0 +1,1 @@
+"""MTGNN-SUM (Doan, Nguyen and Bui). docs/summaries.md follows its equations."""

@@ -1,0 +1,1 @@
+"""Data sets, labels, and one training loop for each network."""
