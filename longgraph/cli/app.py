@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from longgraph import __version__, progress
-from longgraph.cli import evaluate, train
+from longgraph.cli import evaluate, index, remove, status, train
 from longgraph.errors import LongGraphError
 from longgraph.views.terminal import ProgressBars, WarningHandler, print_problem
 
@@ -74,6 +74,9 @@ def _options(
 
 
 # Each command's docstring is its help, and ends with an example.
+app.command(epilog="Example: longgraph index papers/ -o papers.hsgm")(index.index)
+app.command(epilog="Example: longgraph status index.hsgm --check")(status.status)
+app.command(epilog="Example: longgraph remove index.hsgm papers/draft.pdf")(remove.remove)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
 

@@ -1,0 +1,1 @@
+"""The .hsgm file: one SQLite database. docs/index-format.md describes it."""

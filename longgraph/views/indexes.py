@@ -1,0 +1,106 @@
+"""How `index`, `remove` and `status` show their results."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rich.filesize import decimal
+from rich.text import Text
+
+from longgraph.indexing.results import Listing, Report, Skipped, Status
+from longgraph.views.terminal import console, print_json, print_problem, safe
+
+_LISTED = 20
+"""A terminal shows this many files of a kind. Piped output and JSON have them all."""
+
+
+def warn_skipped(skipped: Iterable[Skipped]) -> None:
+    """Warn about each file, with one line for all that share a reason."""
+    for reason, sources in _by_reason(skipped).items():
+        print_problem(
+            "warning", f"skipped {', '.join(_some(sources, sys.stderr.isatty()))}: {reason}"
+        )
+
+
+def print_report(report: Report, index: Path, json: bool) -> None:
+    if json:
+        print_json(report)
+        return
+    counts = {
+        "added": report.added,
+        "updated": report.updated,
+        "removed": report.removed,
+        "unchanged": report.unchanged,
+        "skipped": len(report.skipped),
+    }
+    summary = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    console().print(
+        Text.assemble((safe(str(index)), "bold"), f": {summary or 'no documents found'}")
+    )
+
+
+def print_removal(report: Report, index: Path, json: bool) -> None:
+    if json:
+        print_json(report)
+        return
+    summary = f": {_count(report.removed, 'document')} removed, {report.unchanged:,} left"
+    console().print(Text.assemble((safe(str(index)), "bold"), summary))
+
+
+def print_status(status: Status, index: Path, checked: bool, json: bool) -> None:
+    if json:
+        print_json(status)
+        return
+    facts = {
+        "index": f"{index}, {decimal(status.bytes)}, format {status.format}",
+        "holds": f"{_count(status.documents, 'document')}, {_count(status.segments, 'segment')}, "
+        f"{_count(status.characters, 'character')}",
+        "encoder": f"{status.encoder}, revision {status.revision[:7]}",
+        "weights": f"{status.weights[:7]}, kept in the index",
+    }
+    if checked:
+        facts["check"] = "no damage found"
+    lines = [Text.assemble((f"{name:9}", "dim"), safe(fact)) for name, fact in facts.items()]
+    lines += _section("Documents", "bold", [_listing(document) for document in status.contents])
+    lines += _section("Stale: changed or gone since they were indexed", "yellow", status.stale)
+    partly = [f"{d.source}: {warning}" for d in status.contents for warning in d.warnings]
+    lines += _section("Read in part", "yellow", partly)
+    skipped = [
+        f"{', '.join(_some(sources, sys.stdout.isatty()))}: {reason}"
+        for reason, sources in _by_reason(status.skipped).items()
+    ]
+    lines += _section("Skipped", "yellow", skipped)
+    if sys.stdout.isatty():
+        console().print(*lines, sep="\n")
+    else:
+        # Rich takes seconds over the lines of a large index.
+        print(*(line.plain for line in lines), sep="\n")
+
+
+def _section(heading: str, style: str, items: Sequence[str]) -> list[Text]:
+    shown = [Text(f"  {safe(item)}") for item in _some(items, sys.stdout.isatty())]
+    return [Text(), Text(heading, style), *shown] if items else []
+
+
+def _listing(document: Listing) -> str:
+    title = document.title or ""
+    shortened = title if len(title) <= 50 else f"{title[:49].rstrip()}…"
+    return " · ".join(filter(None, (document.source, shortened)))
+
+
+def _by_reason(skipped: Iterable[Skipped]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for file in sorted(skipped, key=lambda file: file.source):
+        groups[file.reason].append(file.source)
+    return groups
+
+
+def _some(items: Sequence[str], shorten: bool) -> Sequence[str]:
+    if not shorten or len(items) <= _LISTED + 1:
+        return items
+    return [*items[:_LISTED], f"and {len(items) - _LISTED:,} more (--json lists all)"]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
