@@ -10,8 +10,9 @@ import typer
 from typer.core import TyperGroup
 
 from longgraph import __version__, progress
-from longgraph.cli import evaluate, index, remove, status, train
+from longgraph.cli import ask, evaluate, index, remove, status, summarize, train
 from longgraph.errors import LongGraphError
+from longgraph.reading.spacy_import import claim_process
 from longgraph.views.terminal import ProgressBars, WarningHandler, print_problem
 
 
@@ -73,8 +74,9 @@ def _options(
     pass
 
 
-# Each command's docstring is its help, and ends with an example.
+app.command(epilog="Example: longgraph summarize paper.pdf --top 6")(summarize.summarize)
 app.command(epilog="Example: longgraph index papers/ -o papers.hsgm")(index.index)
+app.command(epilog='Example: longgraph ask index.hsgm "Who pays for repairs?"')(ask.ask)
 app.command(epilog="Example: longgraph status index.hsgm --check")(status.status)
 app.command(epilog="Example: longgraph remove index.hsgm papers/draft.pdf")(remove.remove)
 app.add_typer(train.app, name="train")
@@ -86,4 +88,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    claim_process()
     app(prog_name="longgraph")

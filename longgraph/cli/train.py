@@ -2,8 +2,15 @@
 
 import typer
 
+from longgraph.cli.train_memory import memory
+from longgraph.cli.train_summarizer import train_summarizer
+
 app = typer.Typer(
     help="Train a network on your own data.",
     epilog="Example: longgraph train summarizer papers.jsonl -o my-model",
     no_args_is_help=True,
 )
+app.command("summarizer", epilog="Example: longgraph train summarizer papers.jsonl -o my-model")(
+    train_summarizer
+)
+app.command(epilog="Example: longgraph train memory contracts/ papers/ -o my-memory")(memory)

@@ -38,6 +38,7 @@ class Encoder:
         self.pretrained = fetch(name, revision)
         self.name, self.revision = self.pretrained.name, self.pretrained.revision
         self._transformer = Transformer(self.pretrained, "states", runtime, layers)
+        self.identity = f"{self.name} {self.revision} {layers} {runtime.engine}"
         self._pooling = Pooling(self.pretrained)
         self.dimension = self._pooling.dimension
         self._settings = self.pretrained.settings("sentence_bert_config.json")

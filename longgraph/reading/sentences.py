@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from longgraph.reading import abbreviations
+from longgraph.reading.spacy_import import import_spacy
 
 MAX_SENTENCE = 1000
 MAX_UNPUNCTUATED = 400
@@ -59,6 +60,7 @@ _LOWER_CASED_STARTERS = {"the", "this", "these", "we", "it", "however", "althoug
 class _Splitter:
     def __init__(self) -> None:
         # Importing spaCy takes seconds, which commands that read no document must not pay.
+        import_spacy()
         from spacy.lang.en.stop_words import STOP_WORDS
         from spacy.tokenizer import Tokenizer
         from spacy.vocab import Vocab
