@@ -5,20 +5,21 @@ need no shared file system. Only a few files a worker are under way, so they wai
 """
 
 import logging
+import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
 
 from longgraph import __version__
 from longgraph.encoding.runtime import Device, Engine, choose_runtime, core_count
 from longgraph.errors import LongGraphError, UsageError
 from longgraph.hsgm.memory import Memory
 from longgraph.indexing.outcomes import PULSE_SECONDS, Outcomes, Parsed, has_room, load, parse
-from longgraph.indexing.parser import Options, Parser
+from longgraph.indexing.parser import Options, Parser, child_environment
 from longgraph.indexing.plan import Job
 from longgraph.store.catalog import Failure, Origin
 from longgraph.store.segments import key_of
@@ -31,6 +32,7 @@ except ImportError as error:
 
 _LOOPBACK = "127.0.0.1"
 _CONNECT_SECONDS = 15
+_START_SECONDS = 120
 _FILES_PER_WORKER = 4
 _BYTES_UNDER_WAY = 256_000_000
 _ENCODED_TOGETHER = 256
@@ -39,9 +41,12 @@ _log = logging.getLogger("longgraph")
 _turn = threading.Lock()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Setup:
-    """What a worker needs to encode as the index does. It travels once to each worker."""
+    """What a worker needs to encode as the index does. It travels once to each worker.
+
+    Dask logs the arguments of failed tasks, so neither this nor a parcel has a repr.
+    """
 
     weights: bytes
     device: Device
@@ -49,18 +54,31 @@ class Setup:
     options: Options
 
 
+@dataclass(frozen=True, slots=True, repr=False)
+class _Parcel:
+    """A file on its way to a worker, with the keys of segments that need no encoding."""
+
+    origin: Origin
+    data: bytes
+    known: frozenset[bytes]
+
+
 def encode_on_cluster(
     address: str, jobs: Sequence[Job], setup: Setup, known: Callable[[Job], frozenset[bytes]]
 ) -> Outcomes:
-    """Yield files as workers finish them. `known` gives the keys that need no encoding."""
+    """Yield files as workers finish them."""
     waiting = deque(jobs)
     running: dict[Job, distributed.Future] = {}
+    alone = False
     with _connect(address) as client:
         # A task and not scattered data, so that Dask can restore it when its worker dies.
         shared = client.submit(_hold, setup, pure=False)
         while waiting or running:
-            if not any(future.done() for future in running.values()):
-                files = _FILES_PER_WORKER * (yield from _await_workers(client))
+            workers = len(client.nthreads())
+            if not workers and not alone:
+                _log.warning("the cluster has no workers; waiting for one")
+            alone = not workers
+            files = _FILES_PER_WORKER * workers
             while waiting and has_room(running, waiting[0], files, _BYTES_UNDER_WAY):
                 job = waiting.popleft()
                 loaded = load(job, setup.options)
@@ -70,26 +88,6 @@ def encode_on_cluster(
                     task = (shared, __version__, _Parcel(*loaded, known(job)))
                     running[job] = client.submit(_encode, *task, pure=False)
             yield from _finished(running)
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class _Parcel:
-    """A file for a worker. Dask logs the arguments of failed tasks, so it has no repr."""
-
-    origin: Origin
-    data: bytes
-    known: frozenset[bytes]
-
-
-def _await_workers(client: distributed.Client) -> Any:
-    warned = False
-    while not (workers := len(client.nthreads())):
-        if not warned:
-            _log.warning("the cluster has no workers; waiting for one")
-        warned = True
-        yield None
-        threading.Event().wait(PULSE_SECONDS)
-    return workers
 
 
 def _finished(running: dict[Job, distributed.Future]) -> Outcomes:
@@ -108,10 +106,10 @@ def _finished(running: dict[Job, distributed.Future]) -> Outcomes:
 
 @contextmanager
 def _connect(address: str) -> Iterator[distributed.Client]:
-    with ExitStack() as stack:
-        stack.enter_context(_quiet())
+    if address.rpartition("://")[0] not in ("", "tcp", "tls"):
+        raise UsageError(f"{address} is no scheduler's address. Use tcp://HOST:PORT, or local.")
+    with _quiet(), local_cluster() if address == "local" else nullcontext(address) as target:
         try:
-            target = stack.enter_context(_local_cluster()) if address == "local" else address
             client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UsageError(
@@ -119,7 +117,7 @@ def _connect(address: str) -> Iterator[distributed.Client]:
                 "`dask scheduler`, or use --cluster local."
             ) from error
         try:
-            with client:
+            with closing(client):
                 yield client
         except LongGraphError:
             raise
@@ -130,18 +128,36 @@ def _connect(address: str) -> Iterator[distributed.Client]:
             ) from error
 
 
-def _local_cluster() -> distributed.LocalCluster:
-    # Without a host, Dask finds the machine's address by opening a socket to the outside.
-    return distributed.LocalCluster(
-        n_workers=core_count(),
-        threads_per_worker=1,
-        host=_LOOPBACK,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
-        worker_dashboard_address=f"{_LOOPBACK}:0",
-        memory_limit=None,
-        silence_logs=logging.CRITICAL,
-    )
+@contextmanager
+def local_cluster() -> Iterator[str]:
+    """Run a scheduler and a worker for each core on this machine, and yield the address."""
+    # Dask finds a host that it is not given by opening a socket to the outside.
+    http = f"{_LOOPBACK}:0"
+    options = {"dashboard": False, "dashboard_address": http}
+    with distributed.LocalCluster(
+        n_workers=0, host=_LOOPBACK, protocol="tcp://", scheduler_kwargs=options
+    ) as scheduler:
+        # LocalCluster's own workers would each run the caller's script again.
+        command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker"]
+        command += [scheduler.scheduler_address, f"--nworkers={core_count()}", "--nthreads=1"]
+        command += [f"--host={_LOOPBACK}", "--no-dashboard", f"--dashboard-address={http}"]
+        command += ["--memory-limit=0", f"--death-timeout={_START_SECONDS}"]
+        with subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={**child_environment(), "OMP_NUM_THREADS": "1"},
+            start_new_session=True,
+        ) as workers:
+            try:
+                while len(scheduler.scheduler.workers) < core_count():
+                    with suppress(subprocess.TimeoutExpired):
+                        code = workers.wait(PULSE_SECONDS)
+                        raise LongGraphError(f"Dask's workers did not start (exit status {code}).")
+                yield scheduler.scheduler_address
+            finally:
+                workers.terminate()
 
 
 @contextmanager

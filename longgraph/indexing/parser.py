@@ -104,7 +104,7 @@ class Parser:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=child_environment(),
                 start_new_session=True,
             )
         return self._child
@@ -116,6 +116,11 @@ class Parser:
             # Leaving the block closes the pipes and waits.
             with suppress(OSError), child:
                 pass
+
+
+def child_environment() -> dict[str, str]:
+    """Let a new interpreter find the packages that this one does."""
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
 
 
 def _guard(
