@@ -14,7 +14,7 @@ Hit = tuple[int, float]
 """A segment's id and its score; more is better."""
 
 DEGREE = 4
-"""How many edges a new node may add."""
+"""How many edges lead from a node, at most."""
 THRESHOLD_SAMPLE = 512
 """How many nodes are enough to estimate the threshold."""
 _MARGIN = 0.01
@@ -81,4 +81,4 @@ class GlobalGraph(Protocol):
         """Fetch segments, in the order of `ids`."""
 
     def edges(self, segment: int, count: int) -> list[Hit]:
-        """Return a segment's strongest global edges, whichever end added them."""
+        """Return the strongest of the edges that `global_edges` gives a segment."""

@@ -1,11 +1,23 @@
-"""What a question returns. The field names are those of the JSON."""
+"""What may be asked, and what it returns. The field names are those of the JSON."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from longgraph.document import Span
+from longgraph.errors import UsageError
 
 AnswerKind = Literal["sentence", "span", "generate"]
+LONGEST_QUESTION = 2000
+
+
+def check_question(question: str) -> None:
+    """Refuse a question that is empty or too long."""
+    if not question.strip():
+        raise UsageError("the question is empty")
+    if len(question) > LONGEST_QUESTION:
+        raise UsageError(
+            f"the question has {len(question):,} characters; the limit is {LONGEST_QUESTION:,}"
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +43,13 @@ class Explanation:
 
 @dataclass(frozen=True, slots=True)
 class Passage(Span):
-    """Whole sentences that bear on a question. `stale` if their file has changed or vanished."""
+    """Whole sentences that bear on a question, of which `sentence` answers it best.
+
+    `stale` is true if their file has changed or vanished.
+    """
 
     stale: bool = False
+    sentence: Span | None = None
     explanation: Explanation | None = None
 
 

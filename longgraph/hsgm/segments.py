@@ -41,6 +41,10 @@ class Segment:
         """The title and heading, which the encoder and keyword search see before the text."""
         return context_of(self.title, self.section)
 
+    def with_context(self, text: str) -> str:
+        """Put the context before `text`, as a model reads it."""
+        return f"{self.context}. {text}" if self.context else text
+
 
 def context_of(title: str | None, section: str | None) -> str:
     """Join a title and a heading, shortened so that they leave room for the text."""

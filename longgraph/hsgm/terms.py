@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import Stemmer
 
+from longgraph.stop_words import STOP_WORDS
+
 _HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 # Scripts whose words spaces do not separate: Han, kana, Thai, Lao, Myanmar and Khmer, and
 # Hangul, which joins particles to the word.
@@ -20,15 +22,6 @@ _WORD = re.compile(
 )
 _IS_HAN = re.compile(f"[{_HAN}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
-
-STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be because been before being between both
-    but by can could d did do does doing during each for from had has have having he her here hers
-    him his how i if in into is it its itself just ll m me might more most my of on once onto or
-    other our ours re s she should so some such t than that the their theirs them then there these
-    they this those through to too until up us ve very was we were what when where which while who
-    whom whose why will with would you your yours""".split()  # noqa: SIM905
-)
 
 
 def terms(text: str) -> list[str]:
@@ -54,6 +47,12 @@ def question_terms(question: str) -> list[str]:
         if not is_stop_word(match.group())
     ]
     return list(dict.fromkeys(terms(" ".join(kept)) or terms(question)))
+
+
+def names(text: str) -> list[str]:
+    """Return the distinct terms of the words that hold a capital, in order."""
+    words = [word for word in re.findall(r"\w+", text) if word != word.lower()]
+    return list(dict.fromkeys(terms(" ".join(word for word in words if not is_stop_word(word)))))
 
 
 def is_stop_word(word: str) -> bool:
