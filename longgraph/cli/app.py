@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from longgraph import __version__, progress
-from longgraph.cli import ask, evaluate, index, remove, status, summarize, train
+from longgraph.cli import ask, evaluate, index, remove, status, summarize, text, train
 from longgraph.errors import LongGraphError
 from longgraph.reading.spacy_import import claim_process
 from longgraph.views.terminal import ProgressBars, WarningHandler, print_problem
@@ -79,6 +79,7 @@ app.command(epilog="Example: longgraph index papers/ -o papers.hsgm")(index.inde
 app.command(epilog='Example: longgraph ask index.hsgm "Who pays for repairs?"')(ask.ask)
 app.command(epilog="Example: longgraph status index.hsgm --check")(status.status)
 app.command(epilog="Example: longgraph remove index.hsgm papers/draft.pdf")(remove.remove)
+app.command(epilog="Example: longgraph text paper.pdf | less")(text.text)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from longgraph.document import Block, Box, Document, Kind, Sentence
 from longgraph.reading.characters import one_line, printable
 from longgraph.reading.sentences import bounded, split_sentences
+from longgraph.reading.source import check_length
 
 _SEPARATOR = "\n\n"
 
@@ -31,15 +32,13 @@ def build_document(source: str, parts: Iterable[Part], title: str | None = None)
     """
     blocks: list[Block] = []
     sentences: list[Sentence] = []
-    section = None
     offset = 0
-    for part in parts:
+    for part, section in with_sections(parts):
         text = part.text if part.locate else _tidy(part)
         if not text:
             continue
-        if part.kind == "heading":
-            section = text
-        for start, end in _spans(part.kind, text):
+        check_length(source, offset + len(text))
+        for start, end in sentence_spans(part.kind, text):
             boxes = part.locate(start, end) if part.locate else ()
             page = boxes[0].page if boxes else part.page
             sentences.append(
@@ -54,13 +53,27 @@ def build_document(source: str, parts: Iterable[Part], title: str | None = None)
     return Document(source, title, text, tuple(blocks), tuple(sentences))
 
 
+def with_sections(parts: Iterable[Part]) -> Iterator[tuple[Part, str | None]]:
+    """Pair each part with the heading above it. An abstract's heading ends with the abstract."""
+    section = None
+    abstract_only = None
+    for part in parts:
+        if part.kind == "heading":
+            section, abstract_only = one_line(part.text).strip("#= ") or section, None
+        elif part.kind in ("abstract", "body"):
+            if abstract_only and part.kind == "body":
+                section = None
+            abstract_only = part.kind == "abstract" and abstract_only is not False
+        yield part, section
+
+
 def _tidy(part: Part) -> str:
     if part.kind in ("code", "table"):
         return "\n".join(line.rstrip() for line in printable(part.text).splitlines()).strip("\n")
     return one_line(part.text)
 
 
-def _spans(kind: Kind, text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(kind: Kind, text: str) -> Iterator[tuple[int, int]]:
     if kind in ("code", "table"):
         for line in re.finditer(".+", text):
             yield from bounded(text, *line.span())

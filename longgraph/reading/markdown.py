@@ -1,16 +1,77 @@
+"""Markdown, by way of HTML, since it may hold any."""
+
+import re
+
+import yaml
 from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
 from longgraph.document import Document
+from longgraph.reading import html
 from longgraph.reading.assemble import Part, build_document
+from longgraph.reading.characters import one_line
 from longgraph.reading.decoding import decode
-from longgraph.reading.source import Source
+from longgraph.reading.markup import Element, Role, find_parts, tag
+from longgraph.reading.sections import label_sections, with_title
+from longgraph.reading.source import Source, check_length
+
+_FRONT_MATTER = re.compile(
+    r"\s*(?:---[ \t]*\n(?P<yaml>[\w#\"'][^\n]*:.*?)\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)[ \t]*(?:\n|$)",
+    re.DOTALL,
+)
+# An unclosed tag of these, named in a sentence, would swallow the rest of the file.
+_RAW_TEXT_TAG = re.compile(
+    r"<(script|style|textarea|title|iframe|template|noscript|select|button)\b", re.I
+)
 
 
 def read(source: Source) -> Document:
-    tokens = MarkdownIt().parse(decode(source.data, source.name))
-    parts = [
-        Part("heading" if before.type == "heading_open" else "body", token.content)
-        for before, token in zip(tokens, tokens[1:], strict=False)
-        if token.type == "inline"
-    ]
-    return build_document(source.name, parts)
+    text = decode(source.data, source.name)
+    check_length(source.name, len(text))
+    fields: dict[str, str] = {}
+    if front := _FRONT_MATTER.match(text):
+        fields, text = _fields(front["yaml"] or ""), text[front.end() :]
+    root = html.parse(_render(text))
+    top = list(root.iter("h1"))
+    title = fields.get("title") or ("".join(top[0].itertext()) if len(top) == 1 else "")
+    parts = find_parts(root, _role_of)
+    if "abstract" in fields:
+        parts.insert(0, Part("abstract", fields["abstract"]))
+    parts = label_sections(with_title(parts, one_line(title)))
+    return build_document(source.name, parts, one_line(fields.get("title", "")) or None)
+
+
+def _fields(front_matter: str) -> dict[str, str]:
+    try:
+        fields = yaml.load(front_matter, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        return {}
+    pairs = fields.items() if isinstance(fields, dict) else ()
+    return {key.lower(): value for key, value in pairs if isinstance(value, str)}
+
+
+def _render(text: str) -> str:
+    parser = MarkdownIt("commonmark", {"maxNesting": 60}).enable(["table", "strikethrough"])
+    parser.use(footnote_plugin).use(dollarmath_plugin, allow_space=False, allow_digits=False)
+    environment: dict[str, object] = {}
+    tokens = parser.parse(text, environment)
+    for token in tokens:
+        for child in token.children or ():
+            if child.type == "html_inline" and _RAW_TEXT_TAG.match(child.content.replace("/", "")):
+                child.type = "text"
+        opened = _RAW_TEXT_TAG.search(token.content) if token.type == "html_block" else None
+        if opened and f"</{opened[1].lower()}" not in token.content.lower():
+            token.content = token.content.replace("<", "&lt;")
+    return str(parser.renderer.render(tokens, parser.options, environment))
+
+
+def _role_of(element: Element) -> Role:
+    if element.get("class", "").startswith("math block"):
+        return "other"
+    if tag(element) == "li" and len(element) and tag(link := element[0]) == "a":
+        # An item that is only a link into the page is a line of its table of contents.
+        alone = not f"{element.text or ''}{link.tail or ''}".strip()
+        if alone and link.get("href", "").startswith("#"):
+            return "other"
+    return html.role_of(element)

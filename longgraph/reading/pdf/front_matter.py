@@ -1,0 +1,188 @@
+"""The title, and the abstract and bylines of a paper."""
+
+import re
+
+from longgraph.reading import cues
+from longgraph.reading.characters import fold
+from longgraph.reading.pdf.lines import Line
+from longgraph.reading.pdf.pages import Page
+from longgraph.reading.pdf.paragraphs import Paragraph, Typography, same_size
+from longgraph.reading.sections import (
+    KEYWORDS,
+    RUN_IN_ABSTRACT,
+    is_abstract_label,
+    is_boilerplate,
+    role,
+)
+
+_FRONT_PAGES = 3
+_BYLINE = re.compile(r"universit|department|institut|laborator|college|school of|@", re.IGNORECASE)
+
+
+def mark_title(
+    paragraphs: list[Paragraph], page: Page, typography: Typography, stated: str
+) -> None:
+    """Take what the file's properties call the title if the page shows it, else the largest type."""
+    candidates = [
+        paragraph
+        for paragraph in paragraphs
+        if paragraph.page == page.number
+        and page.depth(paragraph.top) < 0.7
+        and 3 < len(fold(paragraph.text)) < 300
+        and paragraph.size > 0.95 * typography.size
+        and paragraph.kind != "caption"
+        and not role(paragraph.text)
+    ]
+    if not candidates:
+        return
+    largest = max(paragraph.size for paragraph in candidates)
+    named = [p for p in candidates if fold(p.text) == fold(stated) and p.size > 0.6 * largest]
+    if named:
+        title = max(named, key=lambda paragraph: paragraph.size)
+    elif largest > 1.12 * typography.size:
+        # A masthead can be larger than the title, but it has fewer words.
+        large = [p for p in candidates if p.size > max(0.5 * largest, 1.12 * typography.size)]
+        title = max(large, key=lambda p: p.size * (0.55 + 0.09 * min(cues.word_count(p.text), 5)))
+    else:
+        title = min(candidates, key=lambda paragraph: paragraph.top)
+        if not (title.font.bold or title.kind == "heading") or title.text.endswith("."):
+            return
+    if named or not cues.SECTION_NUMBER.match(title.text):
+        title.kind = "title"
+        for other in paragraphs[paragraphs.index(title) + 1 :][:3]:
+            alike = other.font == title.font and same_size(other.size, title.size)
+            close = other.overlaps(title) and other.top - title.bottom < 1.3 * title.size
+            if not (alike and close) or role(other.text) or cues.SECTION_NUMBER.match(other.text):
+                break
+            other.kind, title = "title", other
+
+
+def mark_abstract(paragraphs: list[Paragraph], typography: Typography) -> None:
+    """Find a paper's abstract, and set aside the bylines and notices around it."""
+    last_page = paragraphs[0].page + _FRONT_PAGES
+    front = [paragraph for paragraph in paragraphs if paragraph.page <= last_page]
+    start = _labelled(front, paragraphs)
+    is_paper = start is not None or any(role(p.text) == "references" for p in paragraphs)
+    if start is None:
+        start = _unlabelled(front, typography, is_paper)
+    if start is None and not is_paper:
+        return
+    if start is not None:
+        index = paragraphs.index(start)
+        _extend(paragraphs[index:], typography)
+        for paragraph in paragraphs[:index]:
+            running = cues.is_prose(paragraph.text, 40) and paragraph.size > 0.95 * typography.size
+            if paragraph.kind in ("body", "heading", "table") and not running:
+                paragraph.kind = "heading" if role(paragraph.text) == "abstract" else "other"
+    first_page = start.page if start else paragraphs[0].page
+    for paragraph in front:
+        if paragraph.page <= first_page and paragraph.kind == "body":
+            small = paragraph.size < 0.93 * typography.size
+            if _is_byline(paragraph.text) or (small and not _opens_section(paragraph, front)):
+                paragraph.kind = "other"
+
+
+def _is_byline(text: str) -> bool:
+    return bool(_BYLINE.search(text)) and cues.plain_words(text) < 0.4 * cues.word_count(text)
+
+
+def _opens_section(paragraph: Paragraph, front: list[Paragraph]) -> bool:
+    before = front[: front.index(paragraph)]
+    return bool(before) and before[-1].kind == "heading" and cues.is_prose(paragraph.text, 60)
+
+
+def _labelled(front: list[Paragraph], paragraphs: list[Paragraph]) -> Paragraph | None:
+    for index, paragraph in enumerate(front):
+        if role(paragraph.text) == "abstract":
+            paragraph.kind = "heading"
+            rest = [p for p in front[index + 1 : index + 9] if p.kind != "footnote"]
+            return next((p for p in rest if cues.is_prose(p.text, 8) or p.kind == "heading"), None)
+        if label := RUN_IN_ABSTRACT.match(paragraph.text):
+            words = paragraph.lines[0].words
+            count = next(
+                (
+                    n
+                    for n in range(1, len(words))
+                    if fold("".join(w.text for w in words[:n])) == fold(label[0])
+                    and any(map(str.isalnum, words[n].text))
+                ),
+                None,
+            )
+            if count is None:
+                return paragraph
+            words[count].glued = False
+            heading = Paragraph([Line(words[:count], paragraph.page)], paragraph.margin, "heading")
+            lines = [Line(words[count:], paragraph.page), *paragraph.lines[1:]]
+            abstract = Paragraph(lines, paragraph.margin)
+            for sequence in (front, paragraphs):
+                sequence[index : index + 1] = [heading, abstract]
+            return abstract
+    return None
+
+
+def _unlabelled(front: list[Paragraph], typography: Typography, is_paper: bool) -> Paragraph | None:
+    """An abstract without a label is the first prose after the title, set apart from the rest."""
+    titles = [index for index, paragraph in enumerate(front) if paragraph.kind == "title"]
+    if not titles:
+        return None
+    rest = [p for p in front[titles[-1] + 1 :] if p.page == front[titles[-1]].page]
+    for index, paragraph in enumerate(rest):
+        text = paragraph.text
+        if paragraph.kind == "heading" and (role(text) or cues.SECTION_NUMBER.match(text)):
+            return None
+        if paragraph.kind in ("caption", "footnote") or is_boilerplate(text) or _is_byline(text):
+            continue
+        if paragraph.size < 0.75 * typography.size or not cues.is_prose(text, 12):
+            continue
+        width = (paragraph.right - paragraph.left) / typography.width
+        apart = not same_size(paragraph.size, typography.size) or paragraph.font != typography.font
+        if width < 0.6:
+            continue
+        after = [p for p in rest[index + 1 :] if p.kind in ("heading", "body")][:1]
+        closed = any(role(p.text) == "introduction" or KEYWORDS.match(p.text) for p in after)
+        bylines = any(_is_byline(p.text) for p in rest[:index])
+        if (is_paper or bylines) and cues.ends_sentence(text) and (apart or closed or width > 1.3):
+            return paragraph
+        return None
+    return None
+
+
+def _extend(paragraphs: list[Paragraph], typography: Typography) -> None:
+    """Mark paragraphs until the type changes or the paper proper begins."""
+    last: Paragraph | None = None
+    labels: set[str] = set()
+    words = 0
+    for paragraph in paragraphs:
+        text = paragraph.text
+        if KEYWORDS.match(text) or words > 600:
+            return
+        if paragraph.kind == "heading":
+            # A structured abstract has headings of its own, each once, from its very start.
+            structured = (last is None or labels) and fold(text) not in labels
+            if not structured or not is_abstract_label(text, bool(labels)):
+                return
+            labels.add(fold(text))
+            paragraph.kind = "abstract"
+            continue
+        unfinished = last is not None and not cues.ends_sentence(last.text)
+        if last is not None:
+            if not same_size(paragraph.size, last.size) or paragraph.kind not in ("body", "other"):
+                if (
+                    paragraph.kind == "body"
+                    and cues.is_prose(text, 25)
+                    and not unfinished
+                    and same_size(paragraph.size, typography.size)
+                ):
+                    return
+                continue
+            if is_boilerplate(text) and not unfinished:
+                continue
+            plain = same_size(last.size, typography.size) and last.font == typography.font
+            moved = not paragraph.overlaps(last) or paragraph.top - last.bottom > 2 * last.size
+            narrower = paragraph.right - paragraph.left < 0.7 * (last.right - last.left)
+            labelled = labels or is_abstract_label(re.split("[:.]", text)[0], True)
+            if not unfinished and not labelled:
+                if paragraph.font != last.font or (moved and (plain or narrower)):
+                    return
+        paragraph.kind, last = "abstract", paragraph
+        words += cues.word_count(text)
