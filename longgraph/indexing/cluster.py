@@ -69,7 +69,7 @@ def encode_on_cluster(
     """Yield files as workers finish them."""
     waiting = deque(jobs)
     running: dict[Job, distributed.Future] = {}
-    alone = False
+    news, alone = threading.Event(), False
     with _connect(address) as client:
         # A task and not scattered data, so that Dask can restore it when its worker dies.
         shared = client.submit(_hold, setup, pure=False)
@@ -87,15 +87,14 @@ def encode_on_cluster(
                 else:
                     task = (shared, __version__, _Parcel(*loaded, known(job)))
                     running[job] = client.submit(_encode, *task, pure=False)
-            yield from _finished(running)
+                    running[job].add_done_callback(lambda future: news.set())
+            yield from _finished(running, news)
 
 
-def _finished(running: dict[Job, distributed.Future]) -> Outcomes:
-    try:
-        if running:
-            distributed.wait(list(running.values()), PULSE_SECONDS, "FIRST_COMPLETED")
-    except TimeoutError:
+def _finished(running: dict[Job, distributed.Future], news: threading.Event) -> Outcomes:
+    if not news.wait(PULSE_SECONDS):
         yield None
+    news.clear()
     for job in [job for job, future in running.items() if future.done()]:
         try:
             outcome = running.pop(job).result()
