@@ -7,16 +7,29 @@ import sys
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
 from longgraph import __version__, progress
-from longgraph.cli import ask, evaluate, index, remove, status, summarize, text, train
+from longgraph.cli import (
+    ask,
+    evaluate,
+    graph,
+    index,
+    info,
+    mcp,
+    prepare,
+    remove,
+    status,
+    summarize,
+    text,
+    train,
+)
+from longgraph.cli.help import App, Group
 from longgraph.errors import LongGraphError
 from longgraph.reading.spacy_import import claim_process
 from longgraph.views.terminal import ProgressBars, WarningHandler, print_problem
 
 
-class _Program(TyperGroup):
+class _Program(Group):
     def invoke(self, ctx: Any) -> Any:
         logger, handler = logging.getLogger("longgraph"), WarningHandler()
         logger.addHandler(handler)
@@ -47,14 +60,12 @@ class _Program(TyperGroup):
             logger.propagate = True
 
 
-app = typer.Typer(
+app = App(
     cls=_Program,
     name="longgraph",
     help="Summarize and query long documents on your own machine, in their own words.",
     epilog="Example: longgraph summarize paper.pdf --top 6",
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
 )
 
 
@@ -80,6 +91,10 @@ app.command(epilog='Example: longgraph ask index.hsgm "Who pays for repairs?"')(
 app.command(epilog="Example: longgraph status index.hsgm --check")(status.status)
 app.command(epilog="Example: longgraph remove index.hsgm papers/draft.pdf")(remove.remove)
 app.command(epilog="Example: longgraph text paper.pdf | less")(text.text)
+app.command(epilog="Example: longgraph graph paper.pdf -o paper.html")(graph.graph)
+app.command(epilog="Example: longgraph mcp index.hsgm")(mcp.mcp)
+app.command(epilog="Example: longgraph prepare --generator")(prepare.prepare)
+app.command(epilog="Example: longgraph info --json")(info.info)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
 

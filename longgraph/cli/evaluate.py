@@ -1,14 +1,12 @@
 """`longgraph evaluate`."""
 
-import typer
-
 from longgraph.cli.evaluate_answers import answers
 from longgraph.cli.evaluate_summaries import evaluate_summaries
+from longgraph.cli.help import App
 
-app = typer.Typer(
+app = App(
     help="Measure summaries or answers against known good ones.",
     epilog="Example: longgraph evaluate summaries papers.jsonl",
-    no_args_is_help=True,
 )
 app.command(epilog="Example: longgraph evaluate answers index.hsgm questions.jsonl")(answers)
 app.command("summaries", epilog="Example: longgraph evaluate summaries papers.jsonl --top 5")(

@@ -57,6 +57,12 @@ def summarize(
     with_abstract: Annotated[
         bool, typer.Option("--with-abstract", help="Draw on the author's abstract too.")
     ] = False,
+    marked: Annotated[
+        Path | None,
+        typer.Option(
+            "--highlight", metavar="OUT", help="Write a marked copy: OUT.pdf of a PDF, or OUT.html."
+        ),
+    ] = None,
     model: ModelOption = None,
     as_json: JsonOption = False,
     form: FormatOption = "text",
@@ -66,15 +72,20 @@ def summarize(
     engine: EngineOption = "auto",
 ) -> None:
     """Choose the sentences that best sum up each document, with their pages."""
+    from longgraph.cli.highlight import check_highlight, highlight
     from longgraph.sources import Sources
     from longgraph.summaries import Summarizer, Summary
     from longgraph.views.summaries import print_summary, summary_markdown
 
     budget = budget_from(top, words)
+    if marked:
+        check_highlight(files, marked)
     summarizer = Summarizer(model, device, engine)
 
     def summaries(sources: Sources) -> Iterator[Summary]:
-        if about is not None:
+        if marked:
+            yield highlight(sources, marked, summarizer, budget, about, with_abstract, password)
+        elif about is not None:
             yield summarizer.about(about, sources.name, sources.near(about), budget, with_abstract)
         else:
             yield from (summarizer.summarize(each, budget, with_abstract) for each in sources)

@@ -1,14 +1,12 @@
 """`longgraph train`."""
 
-import typer
-
+from longgraph.cli.help import App
 from longgraph.cli.train_memory import memory
 from longgraph.cli.train_summarizer import train_summarizer
 
-app = typer.Typer(
+app = App(
     help="Train a network on your own data.",
     epilog="Example: longgraph train summarizer papers.jsonl -o my-model",
-    no_args_is_help=True,
 )
 app.command("summarizer", epilog="Example: longgraph train summarizer papers.jsonl -o my-model")(
     train_summarizer

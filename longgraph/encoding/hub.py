@@ -50,6 +50,14 @@ class Pretrained:
 
 def fetch(name: str, revision: str | None = None) -> Pretrained:
     """Find a model by its folder or its Hugging Face name. Only a missing one is downloaded."""
+    if found := find(name, revision):
+        return found
+    folder = _download(name, revision or _REVISIONS.get(name))
+    return Pretrained(name, folder.name, folder)
+
+
+def find(name: str, revision: str | None = None) -> Pretrained | None:
+    """Return a model if it is on this machine already."""
     if Path(name).is_dir():
         return _local(Path(name).resolve(), revision)
     if Path(name).is_absolute() or name.startswith("."):
@@ -57,8 +65,8 @@ def fetch(name: str, revision: str | None = None) -> Pretrained:
     revision = revision or _REVISIONS.get(name)
     if (copies := os.environ.get("LONGGRAPH_MODELS")) and _is_whole(Path(copies, name)):
         return Pretrained(name, revision or _digest(Path(copies, name)), Path(copies, name))
-    folder = _cached(name, revision) or _download(name, revision)
-    return Pretrained(name, folder.name, folder)
+    folder = _cached(name, revision)
+    return Pretrained(name, folder.name, folder) if folder else None
 
 
 def _is_whole(folder: Path) -> bool:

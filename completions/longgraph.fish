@@ -1,0 +1,1 @@
+complete --command longgraph --no-files --arguments "(env _LONGGRAPH_COMPLETE=complete_fish _TYPER_COMPLETE_FISH_ACTION=get-args _TYPER_COMPLETE_ARGS=(commandline -cp) longgraph)" --condition "env _LONGGRAPH_COMPLETE=complete_fish _TYPER_COMPLETE_FISH_ACTION=is-args _TYPER_COMPLETE_ARGS=(commandline -cp) longgraph"
