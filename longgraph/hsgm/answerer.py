@@ -28,7 +28,7 @@ from longgraph.hsgm.results import (
 )
 from longgraph.hsgm.short_answer import short_answer
 from longgraph.hsgm.spreading import evidence_shares
-from longgraph.hsgm.verdict import found_signals, is_keyword_hit
+from longgraph.hsgm.verdict import found_signals, keyword_verdict
 
 if TYPE_CHECKING:
     from longgraph.encoding.generator import Generator
@@ -108,11 +108,11 @@ class Answerer:
         return search
 
     def _is_answered(self, search: Search) -> bool:
+        if (verdict := keyword_verdict(search.query, search.signals)) is not None:
+            return verdict
         signals = found_signals(search.query, search.signals, search.verdicts)
         scorer = "found_reranked" if search.verdicts else "found"
-        return is_keyword_hit(search.query, search.signals) or bool(
-            self.memory.score(scorer, signals)[0, 0] >= 0
-        )
+        return bool(self.memory.score(scorer, signals)[0, 0] >= 0)
 
     def _generate(self, reply: Answer, model: str) -> Generated:
         from longgraph.encoding.generator import Generator

@@ -18,7 +18,6 @@ _LOWEST = -12.0
 _ENGLISH = ("the", "of", "and", "to", "is", "that", "with", "for", "you", "it")
 # These words are a sixth of English prose, and a few thousandths of German or Spanish.
 _ENGLISH_SHARE = 0.03
-_FEW_WORDS = 200
 
 
 def is_english(query: Query, found: Candidates) -> bool:
@@ -28,9 +27,7 @@ def is_english(query: Query, found: Candidates) -> bool:
     letters = [letter for letter in query.text if letter.isalpha()]
     if 2 * sum(letter.isascii() for letter in letters) < len(letters):
         return False
-    # A few notes may be English without any of those words.
-    is_plain = words < _FEW_WORDS and all(one.phrase.isascii() for one in found.analyses)
-    return is_plain or common >= _ENGLISH_SHARE * words
+    return common >= _ENGLISH_SHARE * words
 
 
 def choose_windows(query: Query, found: Candidates, scores: Vectors) -> dict[int, str]:

@@ -34,7 +34,16 @@ def found_signals(query: Query, own: Signals, verdicts: dict[int, float]) -> Sig
     return {name: np.array([value], np.float32) for name, value in row.items()}
 
 
-def is_keyword_hit(query: Query, own: Signals) -> bool:
-    """Say whether the query is a few keywords, all of which one segment holds."""
-    is_short = len(query.text.split()) <= _KEYWORDS
-    return bool(is_short and own["words_with_context"].max() > 0.999)
+def keyword_verdict(query: Query, own: Signals) -> bool | None:
+    """Settle a query of a few words that needs no judgement, and return None for any other.
+
+    It is found if one segment has all its words, and not if an identifier in it is nowhere.
+    """
+    if len(query.text.split()) > _KEYWORDS:
+        return None
+    if own["words_with_context"].max() > 0.999:
+        return True
+    absent = [term for term, count in zip(query.terms, query.frequencies, strict=True) if not count]
+    if not query.terms or any(character.isdigit() for character in "".join(absent)):
+        return False
+    return None

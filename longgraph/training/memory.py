@@ -184,6 +184,7 @@ def with_rankers(
     """Train each round's scorer on the results of the round before.
 
     The last round, which needs a reranker, learns from `reranked` questions of each genre.
+    Signals whose names hold a string of `without` are left out.
     """
     for name in ROUNDS:
         if name == "reranked":
@@ -195,7 +196,7 @@ def with_rankers(
                     example.search.rerank(reranker)
                     advance(1)
         signals = examples[0].search.signals
-        names = [key for key in signals if not key.startswith("raw_") and key not in without]
+        names = [key for key in signals if not any(part in key for part in ("raw_", *without))]
         scorer = fit_ranker(examples, names)
         memory = extended(memory, tensors_of(scorer, f"{name}."), {name: names})
         for example in examples:
