@@ -49,6 +49,14 @@ class Plan:
     mounts: dict[str, bool] = field(default_factory=dict)
     unchanged: int = 0
 
+    def is_idle(self) -> bool:
+        """Say whether there is nothing to write, and no error to raise."""
+        if self.jobs or self.moves or self.gone or self.forgotten or self.mounts:
+            return False
+        return (
+            self.skipped.items() <= self.failures.items() and not self.named.keys() & self.skipped
+        )
+
 
 def attempt_of(stamp: str) -> str:
     """Identify a try at reading a file: the same try would fail in the same way."""

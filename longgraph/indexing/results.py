@@ -1,6 +1,9 @@
 """What `index`, `remove` and `status` return. The field names are those of the JSON."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+from longgraph.store.catalog import Failure
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +12,10 @@ class Skipped:
 
     source: str
     reason: str
+
+
+def skipped_files(failures: Mapping[str, Failure]) -> tuple[Skipped, ...]:
+    return tuple(Skipped(source, failures[source].reason) for source in sorted(failures))
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from longgraph.indexing.results import Listing, Skipped, Status
+from longgraph.indexing.results import Listing, Status, skipped_files
 from longgraph.indexing.sources import folder_of, is_stale
 from longgraph.store import catalog
 from longgraph.store.database import format_of, snapshot
@@ -33,7 +33,7 @@ def status_of(index: Path, check: bool) -> Status:
         documents=len(entries),
         segments=segments,
         stale=tuple(source for source, entry in entries.items() if is_stale(entry.origin, folder)),
-        skipped=tuple(Skipped(source, failure.reason) for source, failure in failures.items()),
+        skipped=skipped_files(failures),
         contents=tuple(
             Listing(source, entry.title, entry.segments, entry.warnings)
             for source, entry in entries.items()

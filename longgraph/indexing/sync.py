@@ -13,7 +13,7 @@ from longgraph.hsgm.segments import Segment
 from longgraph.indexing.models import Models, model_name
 from longgraph.indexing.outcomes import Outcomes, Parsed
 from longgraph.indexing.plan import Job, Plan
-from longgraph.indexing.results import Report, Skipped
+from longgraph.indexing.results import Report, skipped_files
 from longgraph.indexing.sources import digest_of
 from longgraph.progress import Advance, task
 from longgraph.store import changes, segments
@@ -201,14 +201,11 @@ class Sync:
             self._committed_at = time.monotonic()
 
     def _report(self, refused: list[str]) -> Report:
-        skipped = [
-            Skipped(source, self._skipped[source].reason) for source in sorted(self._skipped)
-        ]
+        skipped = skipped_files(self._skipped)
         if refused:
             for other in skipped:
                 if other.source != refused[0]:
                     _log.warning("skipped %s: %s", other.source, other.reason)
             raise DocumentError(str(self._plan.named[refused[0]]), self._skipped[refused[0]].reason)
-        counts = (self._counts[name] for name in ("added", "updated", "removed"))
-        added, updated, removed = counts
-        return Report(added, updated, removed, self._plan.unchanged, tuple(skipped))
+        added, updated, removed = (self._counts[name] for name in ("added", "updated", "removed"))
+        return Report(added, updated, removed, self._plan.unchanged, skipped)

@@ -8,8 +8,7 @@ from longgraph.indexing.models import Models, check_encoder
 from longgraph.indexing.outcomes import Outcomes, parse_here
 from longgraph.indexing.parser import Options, Parser
 from longgraph.indexing.plan import Job, check_roots, make_plan
-from longgraph.indexing.results import Report
-from longgraph.indexing.sync import Sync
+from longgraph.indexing.results import Report, skipped_files
 from longgraph.indexing.walk import Filters
 from longgraph.store import catalog, segments
 from longgraph.store.writer import open_writer
@@ -34,6 +33,11 @@ def update(
         if encoder and writer.exists:
             check_encoder(writer.db, index, encoder)
         plan = make_plan(writer.db, index, paths, filters, options)
+        if writer.exists and plan.is_idle():
+            writer.tidy()
+            return Report(0, 0, 0, plan.unchanged, skipped_files(plan.skipped))
+        from longgraph.indexing.sync import Sync
+
         sync = Sync(writer, plan, models, encoder)
 
         def known(job: Job) -> frozenset[bytes]:

@@ -2,11 +2,12 @@
 
 At rest an index is a single file with a rollback journal, which opens on any read-only medium.
 While it is being changed it is in WAL mode, where readers never wait for the writer.
+numpy is imported late, because most updates find nothing to do and should be quick.
 """
 
 import hashlib
 import logging
-import secrets
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -16,9 +17,7 @@ from filelock import FileLock, Timeout
 
 from longgraph import __version__
 from longgraph.errors import StoreError
-from longgraph.hsgm.global_graph import THRESHOLD_SAMPLE, global_threshold
 from longgraph.progress import task
-from longgraph.store import cells, keywords, nodes
 from longgraph.store.catalog import set_settings, setting
 from longgraph.store.database import SIDE_FILES, connect, explained, format_of
 from longgraph.store.schema import migrate
@@ -68,6 +67,7 @@ class Writer:
             divided_at=0,
             deleted=0,
             erase=0,
+            untidy=0,
         )
         # SQLite would take what a deleted index left behind for this one's journal.
         for leftover in (
@@ -86,14 +86,21 @@ class Writer:
 
     def commit(self, changes: Iterable[Change]) -> None:
         """Make all of the changes or none."""
+        from longgraph.hsgm.global_graph import THRESHOLD_SAMPLE, global_threshold
+        from longgraph.store import nodes
+
         with self._transaction():
             for change in changes:
                 change(self.db)
             threshold = global_threshold(nodes.sample(self.db, THRESHOLD_SAMPLE))
-            set_settings(self.db, threshold=threshold, state=secrets.token_hex(8))
+            set_settings(self.db, threshold=threshold, state=os.urandom(8).hex(), untidy=1)
 
     def tidy(self) -> None:
         """Do the upkeep that is due, including any that an interrupted writer left undone."""
+        if not setting(self.db, "untidy"):
+            return
+        from longgraph.store import cells, keywords
+
         erase, deleted = setting(self.db, "erase"), setting(self.db, "deleted")
         if deleted and (erase or deleted * _SEGMENTS_PER_DELETED >= setting(self.db, "segments")):
             with task("Clearing deleted words"), self._transaction():
@@ -107,8 +114,8 @@ class Writer:
                 self._start_log()
                 self.db.execute("VACUUM")
                 self._patiently("PRAGMA wal_checkpoint(TRUNCATE)", 0)
-            with self._transaction():
-                set_settings(self.db, erase=0)
+        with self._transaction():
+            set_settings(self.db, erase=0, untidy=0)
 
     def close(self) -> None:
         # This fails while a reader is at work or the disk is full, and the index is sound anyway.
