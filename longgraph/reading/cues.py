@@ -4,14 +4,14 @@ import re
 
 from longgraph.reading.characters import UNSPACED
 
-_BULLETS = "•◦▪▫■□●○◆◇►▶▸‣⁃∙·➢➤✓✔❖\ue000-\uf8ff"
+_BULLETS = "•◦▪▫■□●○◆◇►▶▸‣⁃∙·➡➔➢➤✓✔❖\ue000-\uf8ff"
 BULLET = re.compile(rf"[{_BULLETS}]\s*|[*+–—-]\s+")
 ENUMERATOR = re.compile(
-    r"(?:\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+|\[\d{1,4}\]"
+    r"(?:\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+(?!\s+[a-z%])|\[\d{1,4}\]"
     r"|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})\)|(?:[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})\.)\s+"
 )
 SECTION_NUMBER = re.compile(
-    r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[A-Z](?:\.\d{1,2})+\.?|[IVX]{1,5}\.|[A-Z]\.)\s+(?:\|\s+)?(?=[^\W\d])"
+    r"(?:\d{1,2}(?:\.\d{1,2})*\.?|[A-Z](?:\.\d{1,2})+\.?|[IVX]{1,5}(?:\.[IVX]+)+|[IVX]{1,5}\.|[A-Z]\.)\s+(?:\|\s+)?(?=[^\W\d])"
 )
 DIVISION = re.compile(
     r"(?:chapter|part|book|section|article|appendix|annex|schedule|exhibit|letter|act|volume"

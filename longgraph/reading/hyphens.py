@@ -11,6 +11,8 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _OPEN_ADDRESS = re.compile(r"(?:https?:|www\.|doi\.org|10\.\d{4,5}/)\S*$")
 _ADDRESS_REST = re.compile(r"[a-z\d/]\S*[/._=\d-]\S*\w|//|(?:org|com|edu|gov|net|html|pdf)\b")
+_HANGUL = re.compile("[\uac00-\ud7a3]")
+_ENDINGS = {"은", "는", "을", "를", "에", "의", "가", "로", "고", "다.", "다"}
 _SUSPENDED = {"and", "or", "und", "oder", "et", "ou"}
 # English words that take a hyphen before, or after, almost any other.
 _FIRST_HALVES = {"self", "well", "non", "cross", "half", "quasi", "third", "ill"}
@@ -40,6 +42,12 @@ class Mender:
             self._words.update(words)
         for pieces in [word.split("-") for word in self._words if "-" in word]:
             self._words.update(pieces, map("-".join, pairwise(pieces)))
+        self._syllables = {
+            word[max(start, 0) : start + 3]
+            for word in self._words
+            if _HANGUL.match(word)
+            for start in range(-1, len(word))
+        }
         closed = sum(left + right in self._words for left, right in breaks)
         kept = sum(f"{left}-{right}" in self._words for left, right in breaks)
         # Word processors break a line only at hyphens that are already there.
@@ -54,6 +62,9 @@ class Mender:
             return 1, ""
         if _UNSPACED.match(last[-1]) or _UNSPACED.match(first[0]):
             return 0, ""
+        if _HANGUL.match(last[-1]) and _HANGUL.match(first[0]):
+            # Korean has spaces, but breaks its lines anywhere and without a hyphen.
+            return 0, "" if last[-2:] + first[0] in self._syllables or first in _ENDINGS else " "
         if _OPEN_ADDRESS.search(last) and (last[-1] in "-_=" or _ADDRESS_REST.match(first)):
             return 0, ""
         if len(last) == 1 or last[-1] not in _HYPHENS:

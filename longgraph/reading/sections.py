@@ -16,6 +16,7 @@ _ABSTRACT = (
 _ROLES = {
     "abstract": _ABSTRACT,
     "introduction": "introduction|introducción|introdução|einleitung|引言|はじめに|서론",
+    "argument": "(?:materialsand)?methods|results(?:anddiscussion)?|discussion|conclusions?",
     "references": "references?(?:cited|andnotes|list)?|(?:selected)?bibliograph(?:y|ie)|bibliograf[ií]a"
     "|(?:literature|works)cited|citedliterature|notesandreferences|références(?:bibliographiques)?"
     "|refer[eê]ncias|literatur(?:verzeichnis)?|списоклитературы|литература|参考文献|參考文獻|참고문헌",
@@ -28,7 +29,7 @@ _ROLES = {
     "|(?:data|code|dataandcode)(?:availability|accessibility|sharing)(?:statement)?"
     "|availabilityofdata(?:andmaterials?)?|disclosures?(?:statement)?|declarations?|publishersnote"
     "|author(?:information|details|affiliations)|additionalinformation(?:anddeclarations)?"
-    "|consentforpublication|grantdisclosures|generativeaistatement|orcid|abbreviations"
+    "|prepublicationhistory|ethic(?:s|al)approval[a-z]*|consentforpublication|grantdisclosures|generativeaistatement|orcid|abbreviations"
     "|supplementary(?:materials?|data)|supportinginformation|supplementalinformation",
 }
 _ROLE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _ROLES.items()))
@@ -98,37 +99,54 @@ def label_sections(parts: list[Part]) -> list[Part]:
     kinds = [part.kind for part in parts]
     headings = [index for index, part in enumerate(parts) if part.kind == "heading"]
     roles = {index: role(parts[index].text.strip()) for index in headings}
+    sections = list(pairwise([*headings, len(parts)]))
     if "abstract" not in kinds:
         _label_abstract(parts, kinds, roles)
-    for start, end in pairwise([*headings, len(parts)]):
+    for start, end in sections:
         if roles[start] == "references" and "reference" not in kinds[start:end]:
             _label_references(parts, kinds, start + 1, end)
+        elif roles[start] == "contents":
+            _label_contents(parts, kinds, start + 1)
     _label_numbered_references(parts, kinds)
     is_paper = "abstract" in kinds or "reference" in kinds
-    for start, end in pairwise([*headings, len(parts)]):
+    # "Funding" and "Conflicts of interest" are subject matter, except at the end of a paper.
+    words_after = 0
+    for start, end in reversed(sections):
         inside = [index for index in range(start + 1, end) if kinds[index] == "body"]
         words = sum(cues.word_count(parts[index].text) for index in inside)
-        if roles[start] == "contents":
-            for index in inside:
-                text = parts[index].text.strip()
-                if cues.is_prose(text, 15) and not _CONTENTS_ENTRY.search(text[-12:]):
-                    break
-                kinds[index] = "other"
-        # "Funding" and "Conflicts of interest" are subject matter in a report or a contract.
-        elif (
+        if (
             (roles[start] == "thanks" and words < 1000)
-            or (roles[start] == "declaration" and is_paper and words < 400)
+            or (roles[start] == "declaration" and is_paper and max(words, words_after) < 300)
             or (KEYWORDS.match(parts[start].text) and words < 60)
         ):
             for index in inside:
                 kinds[index] = "other"
+        else:
+            words_after = 0 if roles[start] == "references" else words_after + words
     for index, part in enumerate(parts):
         if kinds[index] == "body" and _is_aside(part.text.strip(), is_paper):
             kinds[index] = "other"
-    if "body" not in kinds:
+    if "body" not in kinds and "abstract" not in kinds:
         # Whatever it looks like, it is all that the document has to say.
-        kinds = [p.kind if k == "other" else k for p, k in zip(parts, kinds, strict=True)]
+        kinds = ["body" if kind == "other" else kind for kind in kinds]
     return [p if p.kind == k else replace(p, kind=k) for p, k in zip(parts, kinds, strict=True)]
+
+
+def _label_contents(parts: list[Part], kinds: list[Kind], start: int) -> None:
+    """Entries can be set like headings. Those just above the first prose are real ones."""
+    end = start
+    while end < len(parts):
+        text = parts[end].text.strip()
+        prose = cues.is_prose(text, 12) or (cues.is_prose(text, 4) and text.endswith("."))
+        if prose and not _CONTENTS_ENTRY.search(text[-12:]):
+            break
+        end += 1
+    real = max((index for index in range(start, end) if kinds[index] == "heading"), default=end)
+    while real > start and end - real < 3 and kinds[real - 1] == "heading":
+        real -= 1
+    for index in range(start, real if end < len(parts) or real == end else start):
+        if kinds[index] in ("body", "heading", "table"):
+            kinds[index] = "other"
 
 
 def _is_aside(text: str, is_paper: bool) -> bool:

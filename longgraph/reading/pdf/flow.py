@@ -50,7 +50,7 @@ def _continues(last: Paragraph, paragraph: Paragraph, adjacent: bool) -> bool:
     first = paragraph.lines[0]
     if cues.ends_sentence(last.text) or cues.BULLET.match(text) or paragraph.page > last.page + 3:
         return False
-    if kind == "footnote" and (first.is_raised(first.words[0]) or _NOTE_MARK.match(text)):
+    if kind == "footnote" and (paragraph.marked or _NOTE_MARK.match(text)):
         return False
     full = not stops_short(last.lines[-1], first, last.margin)
     if cues.ENUMERATOR.match(text) and (not full or last.text.endswith((":", ";", "and", "or"))):
@@ -58,8 +58,15 @@ def _continues(last: Paragraph, paragraph: Paragraph, adjacent: bool) -> bool:
     if text[0].islower():
         return full or (last.text[-1] not in ":;" and cues.word_count(last.text) > 5)
     broken = not adjacent or not last.overlaps(paragraph) or paragraph.top < last.top
-    dangling = last.text[-1] in ",-" or last.text.rsplit(" ", 1)[-1].islower()
-    return full and not last.text.endswith(":") and (broken or (dangling and len(last.lines) > 1))
+    dangling = len(last.lines) > 1 and (last.text[-1] in ",-" or last.text.split()[-1].islower())
+    if last.text.endswith(":") or (last.font != paragraph.font and len(paragraph.lines) > 1):
+        return False
+    if not (cues.is_prose(text, 4) or cues.ends_sentence(text) or kind != "body"):
+        return False
+    if full:
+        return broken or dangling
+    # Ragged lines fall short by chance.
+    return broken and dangling and last.lines[-1].right - last.left > 0.8 * last.width
 
 
 class _Placed:
@@ -143,7 +150,7 @@ def _spell(line: Line, kind: str, marks: set[str]) -> Iterator[tuple[Word, str, 
         if raised and last is not None and kind != "code":
             text = "".join(word.text for word in words)
             power = last.text[-1].isdigit() or (len(last.text) < 3 and last.text[-1].isalpha())
-            if text in marks and not (power and len(last.text) < 4):
+            if text.rstrip(")") in marks and not (power and len(last.text) < 4):
                 last = words[-1]
                 continue
             if _RAISED_NUMBERS.fullmatch(text) and words[0].glued:

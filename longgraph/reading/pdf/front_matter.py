@@ -1,10 +1,11 @@
 """The title, and the abstract and bylines of a paper."""
 
 import re
+from collections.abc import Iterator
 
 from longgraph.reading import cues
 from longgraph.reading.characters import fold
-from longgraph.reading.pdf.lines import Line
+from longgraph.reading.pdf.headings import is_numbered
 from longgraph.reading.pdf.pages import Page
 from longgraph.reading.pdf.paragraphs import Paragraph, Typography, same_size
 from longgraph.reading.sections import (
@@ -16,11 +17,14 @@ from longgraph.reading.sections import (
 )
 
 _FRONT_PAGES = 3
-_BYLINE = re.compile(r"universit|department|institut|laborator|college|school of|@", re.IGNORECASE)
+_MAX_WORDS = 600
+_BYLINE = re.compile(
+    r"universi|depart[ae]?ment|institut|laborator|college|school of|@", re.IGNORECASE
+)
 
 
 def mark_title(
-    paragraphs: list[Paragraph], page: Page, typography: Typography, stated: str
+    paragraphs: list[Paragraph], page: Page, typography: Typography, stated: str, heads: set[str]
 ) -> None:
     """Take what the file's properties call the title if the page shows it, else the largest type."""
     candidates = [
@@ -40,9 +44,8 @@ def mark_title(
     if named:
         title = max(named, key=lambda paragraph: paragraph.size)
     elif largest > 1.12 * typography.size:
-        # A masthead can be larger than the title, but it has fewer words.
         large = [p for p in candidates if p.size > max(0.5 * largest, 1.12 * typography.size)]
-        title = max(large, key=lambda p: p.size * (0.55 + 0.09 * min(cues.word_count(p.text), 5)))
+        title = max(large, key=lambda paragraph: _prominence(paragraph, heads))
     else:
         title = min(candidates, key=lambda paragraph: paragraph.top)
         if not (title.font.bold or title.kind == "heading") or title.text.endswith("."):
@@ -57,19 +60,32 @@ def mark_title(
             other.kind, title = "title", other
 
 
+def _prominence(paragraph: Paragraph, heads: set[str]) -> float:
+    """A masthead can be larger than the title, but it is short and recurs in the running heads."""
+    words, letters = cues.word_count(paragraph.text), fold(paragraph.text)
+    recurs = words < 8 and any(letters in head for head in heads)
+    return paragraph.size * (0.55 + 0.09 * min(words, 5)) * (0.75 if recurs else 1)
+
+
 def mark_abstract(paragraphs: list[Paragraph], typography: Typography) -> None:
     """Find a paper's abstract, and set aside the bylines and notices around it."""
     last_page = paragraphs[0].page + _FRONT_PAGES
     front = [paragraph for paragraph in paragraphs if paragraph.page <= last_page]
     start = _labelled(front, paragraphs)
-    is_paper = start is not None or any(role(p.text) == "references" for p in paragraphs)
+    labelled = start is not None
+    is_paper = labelled or any(p.kind == "reference" for p in paragraphs)
     if start is None:
         start = _unlabelled(front, typography, is_paper)
     if start is None and not is_paper:
         return
     if start is not None:
         index = paragraphs.index(start)
-        _extend(paragraphs[index:], typography)
+        found = list(_extent(paragraphs[index:], typography))
+        if sum(cues.word_count(paragraph.text) for paragraph in found) > _MAX_WORDS:
+            # Nothing closed it, so the paper runs straight on.
+            found = found[:1] if labelled else []
+        for paragraph in found:
+            paragraph.kind = "abstract"
         for paragraph in paragraphs[:index]:
             running = cues.is_prose(paragraph.text, 40) and paragraph.size > 0.95 * typography.size
             if paragraph.kind in ("body", "heading", "table") and not running:
@@ -77,7 +93,7 @@ def mark_abstract(paragraphs: list[Paragraph], typography: Typography) -> None:
     first_page = start.page if start else paragraphs[0].page
     for paragraph in front:
         if paragraph.page <= first_page and paragraph.kind == "body":
-            small = paragraph.size < 0.93 * typography.size
+            small = paragraph.size < 0.955 * typography.size
             if _is_byline(paragraph.text) or (small and not _opens_section(paragraph, front)):
                 paragraph.kind = "other"
 
@@ -101,21 +117,18 @@ def _labelled(front: list[Paragraph], paragraphs: list[Paragraph]) -> Paragraph 
             words = paragraph.lines[0].words
             count = next(
                 (
-                    n
-                    for n in range(1, len(words))
-                    if fold("".join(w.text for w in words[:n])) == fold(label[0])
-                    and any(map(str.isalnum, words[n].text))
+                    count
+                    for count in range(1, len(words))
+                    if fold("".join(word.text for word in words[:count])) == fold(label[0])
+                    and any(map(str.isalnum, words[count].text))
                 ),
                 None,
             )
             if count is None:
                 return paragraph
-            words[count].glued = False
-            heading = Paragraph([Line(words[:count], paragraph.page)], paragraph.margin, "heading")
-            lines = [Line(words[count:], paragraph.page), *paragraph.lines[1:]]
-            abstract = Paragraph(lines, paragraph.margin)
-            for sequence in (front, paragraphs):
-                sequence[index : index + 1] = [heading, abstract]
+            heading, abstract = paragraph.split(count)
+            heading.kind = "heading"
+            front[index : index + 1] = paragraphs[index : index + 1] = [heading, abstract]
             return abstract
     return None
 
@@ -128,33 +141,34 @@ def _unlabelled(front: list[Paragraph], typography: Typography, is_paper: bool) 
     rest = [p for p in front[titles[-1] + 1 :] if p.page == front[titles[-1]].page]
     for index, paragraph in enumerate(rest):
         text = paragraph.text
-        if paragraph.kind == "heading" and (role(text) or cues.SECTION_NUMBER.match(text)):
+        if paragraph.kind == "heading" and (role(text) or is_numbered(paragraph)):
             return None
-        if paragraph.kind in ("caption", "footnote") or is_boilerplate(text) or _is_byline(text):
+        if paragraph.kind not in ("body", "other") or is_boilerplate(text) or _is_byline(text):
             continue
-        if paragraph.size < 0.75 * typography.size or not cues.is_prose(text, 12):
+        width = paragraph.width / typography.width
+        if paragraph.size < 0.75 * typography.size or width < 0.6 or not cues.is_prose(text, 12):
             continue
-        width = (paragraph.right - paragraph.left) / typography.width
-        apart = not same_size(paragraph.size, typography.size) or paragraph.font != typography.font
-        if width < 0.6:
-            continue
+        if index == 0 and paragraph.size > 1.15 * typography.size and cues.ends_sentence(text):
+            return paragraph
         after = [p for p in rest[index + 1 :] if p.kind in ("heading", "body")][:1]
         closed = any(role(p.text) == "introduction" or KEYWORDS.match(p.text) for p in after)
-        bylines = any(_is_byline(p.text) for p in rest[:index])
-        if (is_paper or bylines) and cues.ends_sentence(text) and (apart or closed or width > 1.3):
-            return paragraph
-        return None
+        apart = closed or width > 1.3 or not typography.sets(paragraph)
+        if (is_paper or any(_is_byline(p.text) for p in rest[:index])) and apart:
+            if cues.ends_sentence(text) or cues.word_count(text) > 60:
+                return paragraph
+        elif cues.word_count(text) > 30:
+            return None
     return None
 
 
-def _extend(paragraphs: list[Paragraph], typography: Typography) -> None:
-    """Mark paragraphs until the type changes or the paper proper begins."""
+def _extent(paragraphs: list[Paragraph], typography: Typography) -> Iterator[Paragraph]:
+    """Yield paragraphs until the type changes or the paper proper begins."""
     last: Paragraph | None = None
     labels: set[str] = set()
     words = 0
     for paragraph in paragraphs:
         text = paragraph.text
-        if KEYWORDS.match(text) or words > 600:
+        if KEYWORDS.match(text) or words > _MAX_WORDS:
             return
         if paragraph.kind == "heading":
             # A structured abstract has headings of its own, each once, from its very start.
@@ -162,27 +176,25 @@ def _extend(paragraphs: list[Paragraph], typography: Typography) -> None:
             if not structured or not is_abstract_label(text, bool(labels)):
                 return
             labels.add(fold(text))
-            paragraph.kind = "abstract"
+            yield paragraph
             continue
-        unfinished = last is not None and not cues.ends_sentence(last.text)
         if last is not None:
+            finished = cues.ends_sentence(last.text)
             if not same_size(paragraph.size, last.size) or paragraph.kind not in ("body", "other"):
-                if (
-                    paragraph.kind == "body"
-                    and cues.is_prose(text, 25)
-                    and not unfinished
-                    and same_size(paragraph.size, typography.size)
-                ):
+                if finished and paragraph.kind == "body" and typography.sets(paragraph):
                     return
                 continue
-            if is_boilerplate(text) and not unfinished:
+            if finished and is_boilerplate(text):
                 continue
-            plain = same_size(last.size, typography.size) and last.font == typography.font
-            moved = not paragraph.overlaps(last) or paragraph.top - last.bottom > 2 * last.size
-            narrower = paragraph.right - paragraph.left < 0.7 * (last.right - last.left)
-            labelled = labels or is_abstract_label(re.split("[:.]", text)[0], True)
-            if not unfinished and not labelled:
-                if paragraph.font != last.font or (moved and (plain or narrower)):
-                    return
-        paragraph.kind, last = "abstract", paragraph
+            labelled = labels or is_abstract_label(re.split("[:.]", text)[0], within=True)
+            if finished and not labelled and _starts_anew(last, paragraph, typography):
+                return
+        yield paragraph
+        last = paragraph
         words += cues.word_count(text)
+
+
+def _starts_anew(last: Paragraph, paragraph: Paragraph, typography: Typography) -> bool:
+    moved = not paragraph.overlaps(last) or paragraph.top - last.bottom > 2 * last.size
+    resized = len(paragraph.lines) > 1 and abs(paragraph.width - last.width) > 3 * last.size
+    return paragraph.font != last.font or resized or (moved and typography.sets(last))

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from longgraph.reading.cues import BULLET, ENUMERATOR, SECTION_NUMBER
+from longgraph.reading.cues import BULLET, DIVISION, ENUMERATOR, SECTION_NUMBER
 from longgraph.reading.pdf.words import Font, Word
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -43,20 +43,34 @@ class Line:
             if word.size == self.size
             or (
                 word.size < 1.45 * self.size
-                and word.text[-1].isalpha()
                 and abs(word.base - self.base) < 0.05 * self.size
-                and (word.font == self.font or sizes[word.size] * 3 > sizes[self.size])
+                and word.text[0].isalpha()
+                and (word.font == self.font or not word.font.math)
             )
         )
         self.left = min(word.left for word in words)
         self.right = max(word.right for word in words)
         self.text = "".join([w.text if w.glued else " " + w.text for w in words]).lstrip()
-        gaps = [gap(a, b) for a, b in pairwise(words) if not b.glued]
-        if gaps and any(mark.match(self.text) for mark in (BULLET, ENUMERATOR, SECTION_NUMBER)):
-            del gaps[0]
+        self.cells = self._count_cells()
+
+    def _count_cells(self) -> int:
+        gaps = [(gap(a, b) / self.size, a, b) for a, b in pairwise(self.words) if not b.glued]
+        if not gaps:
+            return 1
         # Justified lines stretch all their spaces alike.
-        wide = self.size * min(max(2.5 * min(gaps, default=0) / self.size, 1.1), 2.2)
-        self.cells = 1 + sum(width > wide for width in gaps)
+        wide = min(max(2.5 * min(width for width, _, _ in gaps), 1.1), 2.2)
+        cuts = [
+            a
+            for width, a, b in gaps
+            if width > wide or (width > 0.75 and a.text[-1].isdigit() and b.text[-1].isdigit())
+        ]
+        if not cuts:
+            return 1
+        # A tab after the number of a clause, a heading or a list item makes no table.
+        label = self.text.split(None, 1)[0]
+        numbered = any(mark.match(self.text) for mark in (BULLET, ENUMERATOR, SECTION_NUMBER))
+        hanging = (numbered or (len(label) < 6 and len(gaps) > 5)) and cuts[0] is gaps[0][1]
+        return 1 + len(cuts) - (hanging or bool(DIVISION.match(self.text)))
 
     @property
     def right_to_left(self) -> bool:
@@ -111,6 +125,9 @@ def _rows(words: list[Word]) -> list[list[Word]]:
             else:
                 level = abs(word.base - anchor.base) < 0.62 * size
             if level:
+                # PDFium guesses a space wherever the baseline or the font changes.
+                attached = word.text[0] in ",.;:)]" or word.size < 0.85 * last.size
+                word.glued = word.glued or (attached and distance < 0.12 * size)
                 rows[-1].append(word)
                 if word.size > anchor.size or (word.size == anchor.size and len(word.text) > 2):
                     anchor = word

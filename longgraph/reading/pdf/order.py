@@ -4,23 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from longgraph.reading.pdf.lines import Line
+from longgraph.reading.sections import role
 
 _MAX_DEPTH = 20
 
 
 @dataclass(slots=True, eq=False)
 class Stack:
-    """Evenly spaced lines of one size, each below the last."""
+    """Evenly spaced lines of one size, each below the last. `drawn` spans their turns."""
 
     lines: list[Line]
-    drawn: int
+    drawn: range
     left: float
     right: float
     top: float
     bottom: float
 
     @classmethod
-    def of(cls, lines: list[Line], drawn: int) -> "Stack":
+    def of(cls, lines: list[Line], drawn: range) -> "Stack":
         left, right = min(line.left for line in lines), max(line.right for line in lines)
         return cls(lines, drawn, left, right, lines[0].base - 0.7 * lines[0].size, lines[-1].base)
 
@@ -33,7 +34,7 @@ def reading_order(stacks: list[Stack], right_to_left: bool, depth: int = 0) -> l
     if len(pieces) == 1:
         pieces = _regions(stacks)
     if len(pieces) == 1 or depth == _MAX_DEPTH:
-        return sorted(stacks, key=lambda stack: stack.drawn)
+        return sorted(stacks, key=lambda stack: stack.drawn.start)
     return [stack for piece in pieces for stack in reading_order(piece, right_to_left, depth + 1)]
 
 
@@ -66,18 +67,40 @@ def _regions(stacks: list[Stack]) -> list[list[Stack]]:
     """Cut into bands, but not where the same columns run on: their gaps can line up by chance."""
     regions: list[list[Stack]] = []
     bands = _split(stacks, lambda stack: (stack.top, stack.bottom))
-    for index, band in enumerate(bands):
-        if regions and len(_columns(regions[-1] + band)) > 1 and len(_columns(regions[-1])) > 1:
-            below = [stack for later in bands[index : index + 2] for stack in later]
-            heads_next = len(band) == 1 and len(band[0].lines) == 1 and len(below) > 1
-            if not heads_next or len(_columns(regions[-1] + below)) > 1:
-                regions[-1] += band
-                continue
-        # The right column may start higher, when a picture heads the left one.
-        if regions and len(columns := _columns(regions[-1] + band)) > 1 and len(_columns(band)) > 1:
-            if len(columns) >= len(_columns(band)):
-                band = regions.pop() + band
-                while regions and len(_columns(regions[-1] + band)) >= len(columns):
-                    band = regions.pop() + band
+    for band, following in zip(bands, [*bands[1:], []], strict=True):
+        if regions and _runs_on(regions[-1], band, following):
+            regions[-1] += band
+            continue
+        # One column may start higher, when a picture heads the other.
+        count = len(_columns(band))
+        while count > 1 and regions and len(_columns(regions[-1])) == 1:
+            if len(_columns(regions[-1] + band)) < count:
+                break
+            band = regions.pop() + band
         regions.append(band)
     return regions
+
+
+def _runs_on(region: list[Stack], band: list[Stack], following: list[Stack]) -> bool:
+    columns = _columns(region)
+    if len(columns) == 1 or len(_columns(region + band)) == 1:
+        return False
+    if len(band) == len(band[0].lines) == 1:
+        # A heading with nothing beside it may open what lies below all the columns.
+        closing = (
+            role(band[0].lines[0].text) == "references" and band[0] in _columns(region + band)[0]
+        )
+        if closing or len(_columns(region + band + following)) == 1:
+            return False
+    # Columns that were drawn to their ends, in order, before anything below them, are complete.
+    first, last = (
+        max(column, key=lambda stack: len(stack.lines)) for column in (columns[0], columns[-1])
+    )
+    below = min(band, key=lambda stack: stack.left)
+    space = min(stack.top for stack in band) - max(stack.bottom for stack in region)
+    return not (
+        first.drawn.stop <= last.drawn.start < below.drawn.start
+        and below.left < first.right
+        and min(len(first.lines), len(last.lines)) > 2
+        and space > 2 * first.lines[0].size
+    )

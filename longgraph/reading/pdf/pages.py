@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from longgraph.reading.pdf.line_numbers import without_line_numbers
+from longgraph.reading.pdf.line_numbers import LineNumbers
 from longgraph.reading.pdf.lines import Line, find_lines
 from longgraph.reading.pdf.words import Word, upright
 
@@ -24,13 +24,15 @@ class Page:
         return (base - self.top) / self.height
 
 
-def lay_out(number: int, words: list[Word], area: tuple[float, float, float, float]) -> Page:
+def lay_out(
+    number: int, words: list[Word], area: tuple[float, float, float, float], numbers: LineNumbers
+) -> Page:
     turns = defaultdict(list)
     for word in words:
         turns[word.turn].append(word)
     main = max(turns, key=lambda turn: sum(len(word.text) for word in turns[turn]), default=0)
     (x0, y0), (x1, y1) = upright(*area[:2], main), upright(*area[2:], main)
-    lines = find_lines(without_line_numbers(turns.pop(main, [])), number)
+    lines = find_lines(numbers.remove(turns.pop(main, [])), number)
     # A line or two up the margin is an archive's stamp, or the running head of a turned page.
     sideways = [found for rest in turns.values() if len(found := find_lines(rest, number)) > 2]
     return Page(number, min(y0, y1), abs(x1 - x0), abs(y1 - y0) or 1, lines, sideways)

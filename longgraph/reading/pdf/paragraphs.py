@@ -22,6 +22,9 @@ class Typography:
     width: float
     pitches: dict[int, float]
 
+    def sets(self, paragraph: "Paragraph") -> bool:
+        return paragraph.font == self.font and same_size(paragraph.size, self.size)
+
 
 @dataclass(slots=True, eq=False)
 class Paragraph:
@@ -56,6 +59,29 @@ class Paragraph:
     def overlaps(self, other: "Paragraph") -> bool:
         """Whether the two are in one column of one page."""
         return self.page == other.page and self.left < other.right and other.left < self.right
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def marked(self) -> bool:
+        """Whether it opens with a raised mark, as footnotes and affiliations do."""
+        first = self.lines[0]
+        return (
+            len(first.words) > 1
+            and len(first.words[0].text) < 5
+            and first.is_raised(first.words[0])
+        )
+
+    def split(self, count: int) -> tuple["Paragraph", "Paragraph"]:
+        """Cut off the first words, which must leave some on the first line."""
+        words = self.lines[0].words
+        words[count].glued = False
+        rest = [Line(words[count:], self.page), *self.lines[1:]]
+        return Paragraph([Line(words[:count], self.page)], self.margin), Paragraph(
+            rest, self.margin
+        )
 
     def share(self, quality: str) -> float:
         """Return the share of the characters whose font is "bold", "monospaced" or "math"."""
@@ -112,9 +138,9 @@ def _neighbours(lines: list[Line]) -> Iterator[tuple[Line, Line]]:
                 below[0].base + 0.3 * line.size if below else line.base + 3 * line.size
             ):
                 break
-            reach = 2.5 * line.size if min(len(line.text), len(other.text)) < 10 else 0
-            touches = other.left < line.right + reach and line.left - reach < other.right
-            if touches and (reach == 0 or abs(other.left - line.left) < 4 * line.size):
+            # A paragraph's last word can end before the indent of the next line.
+            indented = abs(other.left - line.left) < 3 * line.size
+            if indented or (other.left < line.right and line.left < other.right):
                 below.append(other)
         if len(below) == 1:
             above[below[0]].append(line)
@@ -136,12 +162,13 @@ def _stacks(lines: list[Line], typography: Typography) -> list[Stack]:
             following[line] = below
     inner = set(following.values())
     stacks = []
-    for drawn, line in enumerate(lines):
+    turns = {line: turn for turn, line in enumerate(lines)}
+    for line in lines:
         if line not in inner:
             chain = [line]
             while chain[-1] in following:
                 chain.append(following[chain[-1]])
-            stacks.append(Stack.of(chain, drawn))
+            stacks.append(Stack.of(chain, range(turns[line], turns[chain[-1]] + 1)))
     return stacks
 
 
@@ -188,10 +215,12 @@ def _breaks(
         return False
     short = stops_short(last, line, margin)
     closed = cues.ends_sentence(last.text) or last.text.endswith((":", ";", "; and", "; or"))
-    if cues.BULLET.match(line.text) and (closed or short or line.text[0] not in "–—-+*·"):
-        return True
+    if cues.BULLET.match(line.text):
+        listed = lines[start].text[0] == line.text[0]
+        if closed or short or listed or line.text[0] not in "–—-+*·":
+            return True
     if cues.ENUMERATOR.match(line.text) or line.is_raised(line.words[0]):
-        listed = cues.ENUMERATOR.match(lines[start].text) and line.left < last.left - 0.5 * size
+        listed = bool(cues.ENUMERATOR.match(lines[start].text)) and line.left < last.left - size / 2
         if short or listed or (closed and not last.text.endswith(";")):
             return True
     if line.text[0].islower() and not closed:
@@ -200,7 +229,7 @@ def _breaks(
         return True
     centred = abs(last.left + last.right - line.left - line.right) < 0.5 * size
     if size > 1.15 * typography.size or (centred and abs(last.left - line.left) > size):
-        return closed and short
+        return (closed and short) or (last.text.isupper() and not line.text.isupper())
     if short:
         return closed or not _is_ragged(last, line, margin)
     shift = line.left - last.left

@@ -13,6 +13,7 @@ from longgraph.errors import DocumentError
 from longgraph.progress import task
 from longgraph.reading.assemble import build_document
 from longgraph.reading.pdf.layout import find_parts
+from longgraph.reading.pdf.line_numbers import LineNumbers
 from longgraph.reading.pdf.ocr import recognize
 from longgraph.reading.pdf.pages import Page, lay_out
 from longgraph.reading.pdf.words import Word, read_words
@@ -25,7 +26,7 @@ _PDFIUM = threading.Lock()
 
 
 def read(source: Source) -> Document:
-    with _PDFIUM, _open(source) as pdf:
+    with _PDFIUM, open_pdf(source) as pdf:
         pages, unread, damaged = _read_pages(pdf, source)
         try:
             stated_title = pdf.get_metadata_value("Title")
@@ -46,7 +47,7 @@ def read(source: Source) -> Document:
     return replace(build_document(source.name, parts), warnings=tuple(warnings))
 
 
-def _open(source: Source) -> pypdfium2.PdfDocument:
+def open_pdf(source: Source) -> pypdfium2.PdfDocument:
     try:
         return pypdfium2.PdfDocument(source.data, password=source.password)
     except pypdfium2.PdfiumError as error:
@@ -77,6 +78,7 @@ def _read_pages(
     pages: list[Page] = []
     unread, damaged = [], []
     characters = 0
+    line_numbers = LineNumbers()
     with task(f"Reading {PurePosixPath(source.name).name}", len(pdf)) as advance:
         for number in range(1, len(pdf) + 1):
             try:
@@ -94,7 +96,7 @@ def _read_pages(
                 words, area = [], (0, 0, 1, 1)
             characters += sum(len(word.text) + 1 for word in words)
             check_length(source.name, characters)
-            pages.append(lay_out(number, words, area))
+            pages.append(lay_out(number, words, area, line_numbers))
             advance(1)
     return pages, unread, damaged
 

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import partial
+from itertools import takewhile
 
 from longgraph.reading.characters import fold
 from longgraph.reading.cues import CAPTION, ends_sentence
@@ -16,39 +18,74 @@ _MARGIN = 0.22
 _MAX_ROWS = 5
 
 
-def remove_running_heads(pages: list[Page], body_size: float) -> None:
+def remove_running_heads(pages: list[Page], body_size: float) -> set[str]:
+    """Take them out of the pages, and return the letters of each."""
+    before = [page.lines for page in pages]
     for foot in (False, True):
-        edges = [_edge_rows(page, foot) for page in pages]
-        seen = defaultdict(set)
-        for page, rows in zip(pages, edges, strict=True):
-            for line in (line for row in rows for line in row):
-                seen[fold(line.text), _slot(page, line)].add(page.number)
-        recurring = {
-            line
-            for page, rows in zip(pages, edges, strict=True)
-            for row in rows
-            for line in row
-            if _is_page_number(line) or _recurs(page, line, seen, len(pages), body_size)
-        }
-        # A head that names the section changes its words, but keeps its place and type.
-        slots = Counter(
-            slot
-            for page, rows in zip(pages, edges, strict=True)
-            for slot in {
-                (_slot(page, line), line.size) for row in rows for line in row if line in recurring
-            }
-        )
-        usual = {slot for slot, count in slots.items() if count >= max(3, 0.3 * len(pages))}
-        for page, rows in zip(pages, edges, strict=True):
-            marked = 0
-            for row in rows:
-                known = [
-                    line in recurring or (_slot(page, line), line.size) in usual for line in row
-                ]
-                if not all(known) and not (any(known) and _is_slight(row, body_size)):
-                    break
-                marked += 1
-            _peel(page, rows[:marked], foot)
+        edges = [(page, _edge_rows(page, foot)) for page in pages]
+        known = _recurring(edges, body_size)
+        for page, rows in edges:
+            marked = list(takewhile(partial(_is_furniture, known, body_size), rows))
+            if not marked and rows and _is_lone_head(page, rows[0], body_size):
+                marked = rows[:1]
+            _peel(page, marked, foot)
+    removed = [
+        line for page, lines in zip(pages, before, strict=True) for line in {*lines} - {*page.lines}
+    ]
+    _remove_page_numbers(pages, removed)
+    return {fold(line.text) for line in removed}
+
+
+def _recurring(edges: list[tuple[Page, list[list[Line]]]], body_size: float) -> set[Line]:
+    placed = [(page, line) for page, rows in edges for row in rows for line in row]
+    seen = defaultdict(set)
+    for page, line in placed:
+        seen[fold(line.text), _slot(page, line)].add(page.number)
+    recurring = {
+        line
+        for page, line in placed
+        if _is_page_number(line) or _recurs(page, line, seen, len(edges), body_size)
+    }
+    # A head that names the section changes its words, but keeps its place and type.
+    slots = defaultdict(set)
+    for page, line in placed:
+        if line in recurring:
+            slots[_slot(page, line), line.size].add(page.number)
+    usual = max(3, 0.3 * len(edges))
+    return recurring | {
+        line for page, line in placed if len(slots[_slot(page, line), line.size]) >= usual
+    }
+
+
+def _is_furniture(known: set[Line], body_size: float, row: list[Line]) -> bool:
+    slight = all(line.size < 0.95 * body_size or len(line.text) < 40 for line in row)
+    return known.issuperset(row) or (slight and not known.isdisjoint(row))
+
+
+def _is_lone_head(page: Page, row: list[Line], body_size: float) -> bool:
+    """In a document of two or three pages, a running head may occur only once."""
+    if page.number == 1 or page.depth(row[0].base) > 0.14:
+        return False
+    small = all(line.size < 0.93 * body_size and not CAPTION.match(line.text) for line in row)
+    ends = [word.text for line in row if line.cells > 1 for word in (line.words[0], line.words[-1])]
+    return small and (str(page.number) in ends or page.depth(row[0].base) < 0.06)
+
+
+def _remove_page_numbers(pages: list[Page], removed: list[Line]) -> None:
+    """A first page often has its number in a place of its own."""
+    offsets = Counter(
+        int(word.text) - line.page
+        for line in removed
+        for word in line.words
+        if word.text.isdecimal() and len(word.text) < 7
+    )
+    for offset, count in offsets.most_common(1):
+        for page in pages if count > max(1, len(pages) / 3) else ():
+            page.lines = [
+                line
+                for line in page.lines
+                if line.text != str(page.number + offset) or 0.13 < page.depth(line.base) < 0.87
+            ]
 
 
 def _edge_rows(page: Page, foot: bool) -> list[list[Line]]:
@@ -85,10 +122,6 @@ def _recurs(
     # Two slides may share a title, and two footnotes may both read "Id. at 5."
     near = any(page.number + step in place for place in places for step in (-2, -1, 1, 2))
     return near and line.size < 1.25 * body_size and (count < 4 or not ends_sentence(line.text))
-
-
-def _is_slight(row: list[Line], body_size: float) -> bool:
-    return all(line.size < 0.95 * body_size or len(line.text) < 40 for line in row)
 
 
 def _peel(page: Page, rows: list[list[Line]], foot: bool) -> None:

@@ -28,6 +28,11 @@ _ACCENTS = dict(
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}]|(?<=[a-z])`(?=[aeiou]))([A-Za-zı])")
 
 
+# Without a map to Unicode, their ligatures come as the control codes of TeX's two encodings.
+_LIGATURES = dict(zip("\x0b↵\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬀﬁﬃﬄﬀﬁﬂﬃﬄ", strict=True))
+_LOOSE_LIGATURE = re.compile("[{0}](?=[a-z])|(?<=[A-Za-z])[{0}]".format("".join(_LIGATURES)))
+
+
 class Font(NamedTuple):
     name: str
     bold: bool = False
@@ -150,7 +155,7 @@ def read_words(page: pypdfium2.PdfPage) -> list[Word]:
     text_page = page.get_textpage()
     try:
         reader = _TextPage(text_page.raw)
-        text = reader.text()
+        text = _LOOSE_LIGATURE.sub(lambda match: _LIGATURES[match[0]], reader.text())
         for match in _WORD.finditer(text):
             last = None
             for start, end, style, left, right, base in reader.runs(*match.span()):
