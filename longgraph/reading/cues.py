@@ -62,6 +62,7 @@ def could_be_heading(text: str) -> bool:
     """Whether the text is short and does not read like a sentence or the start of one."""
     if len(text) > 160 or word_count(text) > 20 or not any(map(str.isalpha, text)):
         return False
-    if text[-1] in ",;，；、。" or BULLET.match(text):
+    if text[-1] in ",;，；、。" or text[0] in "\\$<{*" or BULLET.match(text) or "://" in text:
         return False
-    return not text.split()[0].islower() or not text.split()[0].isalpha()
+    first = text.split()[0]
+    return not (first.islower() and first.isalpha())

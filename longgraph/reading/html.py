@@ -38,6 +38,8 @@ _CLASSES: dict[str, Role] = {
     "references": "reference",
     "bibliography": "reference",
     "caption": "caption",
+    "thumbcaption": "caption",
+    "hatnote": "other",
     "toc": "other",
 }
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
@@ -74,7 +76,21 @@ def role_of(element: Element) -> Role:
                     return _CLASSES[last]
         if name == "p" and _is_bold_line(element):
             return "heading"
+    if name == "li":
+        return _item_role(element)
     return role
+
+
+def _item_role(item: Element) -> Role:
+    """An item that is only a link into the page is a line of its table of contents."""
+    if len(item) and not (item.text or "").strip():
+        link = item[0]
+        alone = not (link.tail or "").strip() and all(
+            tag(rest) in ("ul", "ol") for rest in item[1:]
+        )
+        if tag(link) == "a" and alone and link.get("href", "").startswith("#"):
+            return "other"
+    return "block"
 
 
 def _text(element: Element) -> str:

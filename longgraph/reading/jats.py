@@ -33,14 +33,22 @@ def read(source: Source) -> Document:
     article = _article(source)
     _lift_floats(article)
     for element in article.xpath(
-        ".//label | .//name/* | .//element-citation//* | .//title | .//term"
+        ".//label | .//surname | .//element-citation/* | .//name | .//title | .//term"
     ):
-        element.tail = " " + (element.tail or "")
+        element.tail = element.tail or " "
     parts = []
     for element in article.xpath("front/article-meta/title-group/article-title"):
         parts.append(Part("title", _flat(element)))
     names = article.xpath("front/article-meta/contrib-group/contrib[@contrib-type='author']//name")
-    parts.append(Part("other", ", ".join(_flat(name).strip() for name in names)))
+    parts.append(
+        Part(
+            "other",
+            ", ".join(
+                f"{name.findtext('given-names', '')} {name.findtext('surname', '')}"
+                for name in names
+            ),
+        )
+    )
     for element in article.xpath("front/article-meta/abstract"):
         parts += [Part("abstract", part.text) for part in find_parts(element, _role_of)]
     # Reviews and replies, which follow as sub-articles, are not the paper.

@@ -69,11 +69,11 @@ _PLACED = {
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, speller: latex2text.LatexNodes2Text) -> None:
         self.parts: list[Part] = []
         self.later: list[Part] = []
         self.pieces: list[str] = []
-        self.speller = latex2text.LatexNodes2Text(strict_latex_spaces=True)
+        self.speller = speller
 
     def flush(self, kind: Kind) -> None:
         text = "".join(self.pieces)
@@ -86,8 +86,7 @@ class _Walk:
         self.pieces, self.later = [], []
 
     def text_of(self, node: Any) -> str:
-        inner = _Walk.__new__(_Walk)
-        inner.parts, inner.later, inner.pieces, inner.speller = [], [], [], self.speller
+        inner = _Walk(self.speller)
         inner.visit([node], "body")
         self.later += inner.later
         return " ".join([*(part.text for part in inner.parts), "".join(inner.pieces)])
@@ -168,6 +167,8 @@ def _parse(text: str) -> list[Any]:
         macros=[macrospec.MacroSpec(*pair) for pair in (_SILENT | _LAST).items()],
         environments=[macrospec.EnvironmentSpec(*pair) for pair in _PLACED.items()],
     )
+    # Document classes add their own kinds of heading, such as \firstsection.
+    text = re.sub(r"\\(?!sub|the)[a-z]+section(?=\{)", r"\\section", text)
     text = _VERBATIM.sub(r"\\begin{verbatim}\2\\end{verbatim}", text)
     return list(latexwalker.LatexWalker(text, context).get_latex_nodes()[0])
 
@@ -176,7 +177,7 @@ def read(source: Source) -> Document:
     logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
     text, warnings = prepare(source)
     preamble, begun, body = text.partition("\\begin{document}")
-    walk = _Walk()
+    walk = _Walk(latex2text.LatexNodes2Text(strict_latex_spaces=True))
     try:
         if begun:
             # Some classes take the title, authors and abstract before the document begins.

@@ -8,7 +8,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from longgraph.document import Document
-from longgraph.reading import html
+from longgraph.reading import cues, html
 from longgraph.reading.assemble import Part, build_document
 from longgraph.reading.characters import one_line
 from longgraph.reading.decoding import decode
@@ -33,6 +33,8 @@ def read(source: Source) -> Document:
     if front := _FRONT_MATTER.match(text):
         fields, text = _fields(front["yaml"] or ""), text[front.end() :]
     root = html.parse(_render(text))
+    for item in list(root.iter("li")):
+        _mark_clause_heading(item)
     top = list(root.iter("h1"))
     title = fields.get("title") or ("".join(top[0].itertext()) if len(top) == 1 else "")
     parts = find_parts(root, _role_of)
@@ -54,6 +56,8 @@ def _fields(front_matter: str) -> dict[str, str]:
 def _render(text: str) -> str:
     parser = MarkdownIt("commonmark", {"maxNesting": 60}).enable(["table", "strikethrough"])
     parser.use(footnote_plugin).use(dollarmath_plugin, allow_space=False, allow_digits=False)
+    # Inline formulas stay as they are typed, since prices and shell variables look the same.
+    parser.disable("math_inline")
     environment: dict[str, object] = {}
     tokens = parser.parse(text, environment)
     for token in tokens:
@@ -66,12 +70,21 @@ def _render(text: str) -> str:
     return str(parser.renderer.render(tokens, parser.options, environment))
 
 
+def _mark_clause_heading(item: Element) -> None:
+    """In a contract, a numbered item of a few words heads the numbered clauses below it."""
+    if not len(item) or tag(item[-1]) != "ol" or tag(item.getparent()) != "ol":
+        return
+    lead = list(item[:-1])
+    text = one_line(
+        (item.text or "") + "".join("".join(e.itertext()) + (e.tail or "") for e in lead)
+    )
+    if text and text[-1].isalpha() and cues.word_count(text) < 7 and cues.could_be_heading(text):
+        heading = item.makeelement("h6")
+        heading.text, item.text = text, None
+        item[:-1] = [heading]
+
+
 def _role_of(element: Element) -> Role:
     if element.get("class", "").startswith("math block"):
         return "other"
-    if tag(element) == "li" and len(element) and tag(link := element[0]) == "a":
-        # An item that is only a link into the page is a line of its table of contents.
-        alone = not f"{element.text or ''}{link.tail or ''}".strip()
-        if alone and link.get("href", "").startswith("#"):
-            return "other"
     return html.role_of(element)

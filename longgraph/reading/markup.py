@@ -41,7 +41,7 @@ class _Collector:
             self.parts.append(Part(self.kinds[-1], text))
 
     def boundary(self) -> None:
-        if self.kinds[-1] in ("table", "title", "heading", "reference"):
+        if self.kinds[-1] in ("table", "title", "heading"):
             self.pieces.append(" ")
         elif self.kinds[-1] != "code":
             self.flush()

@@ -1,7 +1,9 @@
 """DOCX, ODT, RTF and EPUB, through anydoc's document model. Nothing leaves the machine."""
 
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -16,14 +18,14 @@ from longgraph.reading.sections import label_sections, role, with_title
 from longgraph.reading.source import Source
 
 MAX_EXPANDED_BYTES = 500_000_000
+_HARD_HYPHEN = re.compile(rb"<w:noBreakHyphen\s*/>")
 
 
 def read(source: Source) -> Document:
-    _check_expansion(source)
     suffix = PurePosixPath(source.name).suffix
     form = anydoc.format_from_bytes(source.data) or anydoc.format_from_extension(suffix)
     try:
-        model = anydoc.to_document(source.data, form)
+        model = anydoc.to_document(_unpacked(source), form)
     except anydoc.EncryptedError as error:
         reason = "the file is encrypted. Save a copy without the password."
         raise DocumentError(source.name, reason) from error
@@ -40,15 +42,25 @@ def read(source: Source) -> Document:
     return build_document(source.name, label_sections(parts) + notes)
 
 
-def _check_expansion(source: Source) -> None:
+def _unpacked(source: Source) -> bytes:
+    """Refuse an archive that expands too far, and keep the hyphens that anydoc would drop."""
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return
-    if size > MAX_EXPANDED_BYTES:
-        limit = f"{MAX_EXPANDED_BYTES // 1_000_000} MB"
-        raise DocumentError(source.name, f"the file unpacks to more than the limit of {limit}.")
+            members = archive.infolist()
+            if sum(member.file_size for member in members) > MAX_EXPANDED_BYTES:
+                reason = f"the file unpacks to over the limit of {MAX_EXPANDED_BYTES / 1e6:g} MB."
+                raise DocumentError(source.name, reason)
+            if "word/document.xml" not in archive.namelist():
+                return source.data
+            copy = io.BytesIO()
+            with zipfile.ZipFile(copy, "w") as mended:
+                for name in dict.fromkeys(archive.namelist()):
+                    if name.endswith((".xml", ".rels")):
+                        mended.writestr(name, _HARD_HYPHEN.sub(b"<w:t>-</w:t>", archive.read(name)))
+            return copy.getvalue()
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        # RTF is no archive, and anydoc names the fault of a broken one better.
+        return source.data
 
 
 def _runs(inlines: list[anydoc.Inline] | None) -> Iterator[anydoc.Inline]:
@@ -102,7 +114,8 @@ def _kind(content: list[anydoc.Inline], text: str, styled: bool) -> Kind:
         return "other" if len(outside) < len(content) or len(text) < 9 else "body"
     if not cues.could_be_heading(text):
         return "body"
-    if role(text) or (cues.DIVISION.fullmatch(text.rstrip("."))):
+    capitals = text.isupper() and cues.SECTION_NUMBER.match(text) and text[-1].isalpha()
+    if capitals or role(text) or cues.DIVISION.fullmatch(text.rstrip(".")):
         return "heading"
     runs = [run for run in _runs(content) if any(map(str.isalpha, run.text or ""))]
     bold = all(run.style and run.style.bold for run in runs)

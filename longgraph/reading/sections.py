@@ -16,7 +16,7 @@ _ABSTRACT = (
 _ROLES = {
     "abstract": _ABSTRACT,
     "introduction": "introduction|introducción|introdução|einleitung|引言|はじめに|서론",
-    "argument": "(?:materialsand)?methods|results(?:anddiscussion)?|discussion|conclusions?",
+    "argument": "(?:materialsand)?methods?|results(?:anddiscussion)?|discussion|conclusions?",
     "references": "references?(?:cited|andnotes|list)?|(?:selected)?bibliograph(?:y|ie)|bibliograf[ií]a"
     "|(?:literature|works)cited|citedliterature|notesandreferences|références(?:bibliographiques)?"
     "|refer[eê]ncias|literatur(?:verzeichnis)?|списоклитературы|литература|参考文献|參考文獻|참고문헌",
@@ -137,7 +137,7 @@ def _label_contents(parts: list[Part], kinds: list[Kind], start: int) -> None:
     end = start
     while end < len(parts):
         text = parts[end].text.strip()
-        prose = cues.is_prose(text, 12) or (cues.is_prose(text, 4) and text.endswith("."))
+        prose = cues.is_prose(text, 40) or (cues.is_prose(text, 4) and cues.ends_sentence(text))
         if prose and not _CONTENTS_ENTRY.search(text[-12:]):
             break
         end += 1

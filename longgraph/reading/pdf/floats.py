@@ -54,6 +54,14 @@ def mark_floats(
                 apart and -1 < space < 0.9 and cues.is_prose(below.text, 5)
             ):
                 below.kind = "caption"
+    styles = {
+        (p.font, p.size) for p in paragraphs if p.kind == "caption" and p.font != typography.font
+    }
+    if running and not any(p.kind == "heading" and (p.font, p.size) in styles for p in paragraphs):
+        alike = [p for p in paragraphs if p.kind == "body" and (p.font, p.size) in styles]
+        # More than a few would be a section or a box in that type.
+        for paragraph in alike if len(alike) < 4 else ():
+            paragraph.kind = "caption"
     _mark_grids(paragraphs, typography)
     from_top = sorted(paragraphs, key=lambda paragraph: paragraph.top)
     for seed in paragraphs:

@@ -23,7 +23,8 @@ def mark_footnotes(
         column = [text for text in running if text.overlaps(note) and not text.marked]
         if not column or any(text.top > note.top for text in column):
             continue
-        free = note.kind == "body" and not _opens_section(paragraphs, index)
+        plain = note.kind == "body" or (note.kind == "heading" and not note.font.bold)
+        free = plain and not _opens_section(paragraphs, index)
         if note.marked or (free and _MARK.match(note.text)):
             opening.append(note)
         else:

@@ -52,19 +52,28 @@ def mark_title(
             return
     if named or not cues.SECTION_NUMBER.match(title.text):
         title.kind = "title"
-        for other in paragraphs[paragraphs.index(title) + 1 :][:3]:
-            alike = other.font == title.font and same_size(other.size, title.size)
-            close = other.overlaps(title) and other.top - title.bottom < 1.3 * title.size
-            if not (alike and close) or role(other.text) or cues.SECTION_NUMBER.match(other.text):
-                break
-            other.kind, title = "title", other
+        index = paragraphs.index(title)
+        _extend_title(title, paragraphs[index + 1 : index + 4])
+        _extend_title(title, paragraphs[max(index - 2, 0) : index][::-1])
+
+
+def _extend_title(title: Paragraph, neighbours: list[Paragraph]) -> None:
+    for other in neighbours:
+        alike = other.font == title.font and same_size(other.size, title.size)
+        space = max(other.top - title.bottom, title.top - other.bottom)
+        if not (alike and other.overlaps(title) and space < 1.3 * title.size):
+            return
+        if role(other.text) or is_numbered(other):
+            return
+        other.kind, title = "title", other
 
 
 def _prominence(paragraph: Paragraph, heads: set[str]) -> float:
     """A masthead can be larger than the title, but it is short and recurs in the running heads."""
     words, letters = cues.word_count(paragraph.text), fold(paragraph.text)
     recurs = words < 8 and any(letters in head for head in heads)
-    return paragraph.size * (0.55 + 0.09 * min(words, 5)) * (0.75 if recurs else 1)
+    names = paragraph.text.count(",") > 1 and cues.plain_words(paragraph.text) < 2
+    return paragraph.size * (0.55 + 0.09 * min(words, 5)) * (0.75 if recurs or names else 1)
 
 
 def mark_abstract(paragraphs: list[Paragraph], typography: Typography) -> None:
@@ -112,7 +121,7 @@ def _labelled(front: list[Paragraph], paragraphs: list[Paragraph]) -> Paragraph 
         if role(paragraph.text) == "abstract":
             paragraph.kind = "heading"
             rest = [p for p in front[index + 1 : index + 9] if p.kind != "footnote"]
-            return next((p for p in rest if cues.is_prose(p.text, 8) or p.kind == "heading"), None)
+            return next((p for p in rest if cues.is_prose(p.text, 5) or p.kind == "heading"), None)
         if label := RUN_IN_ABSTRACT.match(paragraph.text):
             words = paragraph.lines[0].words
             count = next(

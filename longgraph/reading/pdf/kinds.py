@@ -6,6 +6,7 @@ from longgraph.reading import cues
 from longgraph.reading.pdf.floats import is_caption, is_tabular, mark_floats
 from longgraph.reading.pdf.footnotes import mark_footnotes
 from longgraph.reading.pdf.headings import looks_like_heading
+from longgraph.reading.pdf.lines import Line
 from longgraph.reading.pdf.paragraphs import Paragraph, Typography, same_size
 
 _OPERATOR = re.compile(r"[=≤≥≈≡∝∈∑∏∫→←<>+−×]")
@@ -75,6 +76,9 @@ def _is_stray(paragraph: Paragraph, running: list[Paragraph], typography: Typogr
     if cues.plain_words(text) < 0.3 * words < 9 and _is_centred(paragraph, running):
         return True
     if same_size(paragraph.size, typography.size):
+        if not ended and all(map(_is_label, paragraph.lines)):
+            if any(line.cells > 1 for line in paragraph.lines):
+                return True
         plain = paragraph.font == typography.font
         if (ended and (plain or words > 12)) or cues.is_prose(text, 6 if plain or ended else 9):
             return False
@@ -88,6 +92,10 @@ def _is_stray(paragraph: Paragraph, running: list[Paragraph], typography: Typogr
     if ended:
         return words < 4 or (narrow and len(paragraph.lines) > 1)
     return narrow or not cues.is_prose(text, 10)
+
+
+def _is_label(line: Line) -> bool:
+    return cues.word_count(line.text) < 3 or line.cells > 1
 
 
 def _is_centred(paragraph: Paragraph, running: list[Paragraph]) -> bool:

@@ -83,7 +83,8 @@ class Line:
 
 
 def gap(a: Word, b: Word) -> float:
-    return max(b.left - a.right, a.left - b.right)
+    """Return the space between two words, or minus the width that they share."""
+    return max(a.left, b.left) - min(a.right, b.right)
 
 
 def find_lines(words: list[Word], page: int) -> list[Line]:
@@ -117,7 +118,7 @@ def _rows(words: list[Word]) -> list[list[Word]]:
     for word in words:
         if anchor:
             last = rows[-1][-1]
-            size = max(word.size, anchor.size)
+            size = min(max(word.size, anchor.size), 3 * min(word.size, anchor.size))
             distance = gap(last, word)
             if distance > 2 * size:
                 level = abs(word.base - anchor.base) < 0.3 * size and _alike(word, anchor)
@@ -172,17 +173,31 @@ def _rejoin(lines: list[Line]) -> list[Line]:
     heights = [line.base for line in by_height]
     host: dict[Line, Line] = {}
     members = {line: [line] for line in lines}
+    turns = {line: turn for turn, line in enumerate(lines)}
+    covered = set()
     for line in lines:
         first = bisect_left(heights, line.base - 0.55 * line.size)
         for other in by_height[first : first + 60]:
             if other.base > line.base + 0.4 * line.size:
                 break
             a, b = host.get(line, line), host.get(other, other)
-            if a is not b and _belongs(other, line):
+            if turns[other] < turns[line] and _overprints(line, other):
+                covered.add(other)
+            elif a is not b and _belongs(other, line) and not _overprints(other, line):
                 for member in members.pop(b):
                     host[member] = a
                     members[a].append(member)
-    return [_merged(group) if len(group) > 1 else group[0] for group in members.values()]
+    groups = ([line for line in group if line not in covered] for group in members.values())
+    return [_merged(group) if len(group) > 1 else group[0] for group in groups if group]
+
+
+def _overprints(line: Line, other: Line) -> bool:
+    """Whether a line lies on top of another: a shadow, imitation bold, or text that was hidden."""
+    level = abs(line.base - other.base) < 0.15 * line.size and abs(line.size - other.size) < 0.5
+    if not level or other.left < line.left - line.size or other.right > line.right + line.size:
+        return False
+    shared = sum(max(-gap(a, b), 0) for a in other.words[:20] for b in line.words[:60])
+    return len(other.text) > 3 and shared > 0.6 * sum(a.right - a.left for a in other.words[:20])
 
 
 def _belongs(piece: Line, line: Line) -> bool:

@@ -1,8 +1,11 @@
 """Reading order, by cutting a page along its white space."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
+from longgraph.reading.cues import ends_sentence, is_prose
 from longgraph.reading.pdf.lines import Line
 from longgraph.reading.sections import role
 
@@ -26,16 +29,30 @@ class Stack:
         return cls(lines, drawn, left, right, lines[0].base - 0.7 * lines[0].size, lines[-1].base)
 
 
-def reading_order(stacks: list[Stack], right_to_left: bool, depth: int = 0) -> list[Stack]:
+def reading_order(stacks: list[Stack], right_to_left: bool) -> list[Stack]:
+    """Follow the page's white space, unless more sentences stay whole in the order of drawing."""
+    drawn = sorted(stacks, key=lambda stack: stack.drawn.start)
+    return min(_cut(drawn, right_to_left, 0), drawn, key=_broken_sentences)
+
+
+def _broken_sentences(stacks: list[Stack]) -> int:
+    prose = [stack for stack in stacks if len(stack.lines) > 1 and is_prose(stack.lines[0].text, 5)]
+    sizes = Counter(line.size for stack in prose for line in stack.lines).most_common(1)
+    prose = [stack for stack in prose if stack.lines[0].size == sizes[0][0]]
+    return sum(
+        ends_sentence(a.lines[-1].text) == b.lines[0].text[0].islower() for a, b in pairwise(prose)
+    )
+
+
+def _cut(stacks: list[Stack], right_to_left: bool, depth: int) -> list[Stack]:
     """Read columns before rows. Where nothing can be cut, trust the order of drawing."""
     if len(stacks) < 2:
         return stacks
-    pieces = _columns(stacks)[:: -1 if right_to_left else 1]
-    if len(pieces) == 1:
-        pieces = _regions(stacks)
+    columns = _columns(stacks)[:: -1 if right_to_left else 1]
+    pieces = _regions(stacks) if len(columns) == 1 else _storeys(stacks) or columns
     if len(pieces) == 1 or depth == _MAX_DEPTH:
         return sorted(stacks, key=lambda stack: stack.drawn.start)
-    return [stack for piece in pieces for stack in reading_order(piece, right_to_left, depth + 1)]
+    return [stack for piece in pieces for stack in _cut(piece, right_to_left, depth + 1)]
 
 
 def _split(
@@ -74,7 +91,7 @@ def _regions(stacks: list[Stack]) -> list[list[Stack]]:
         # One column may start higher, when a picture heads the other.
         count = len(_columns(band))
         while count > 1 and regions and len(_columns(regions[-1])) == 1:
-            if len(_columns(regions[-1] + band)) < count:
+            if len(_columns(regions[-1] + band)) != count:
                 break
             band = regions.pop() + band
         regions.append(band)
@@ -82,25 +99,26 @@ def _regions(stacks: list[Stack]) -> list[list[Stack]]:
 
 
 def _runs_on(region: list[Stack], band: list[Stack], following: list[Stack]) -> bool:
-    columns = _columns(region)
-    if len(columns) == 1 or len(_columns(region + band)) == 1:
+    if len(_columns(region)) == 1 or len(_columns(region + band)) == 1:
         return False
-    if len(band) == len(band[0].lines) == 1:
-        # A heading with nothing beside it may open what lies below all the columns.
-        closing = (
-            role(band[0].lines[0].text) == "references" and band[0] in _columns(region + band)[0]
-        )
-        if closing or len(_columns(region + band + following)) == 1:
-            return False
-    # Columns that were drawn to their ends, in order, before anything below them, are complete.
-    first, last = (
-        max(column, key=lambda stack: len(stack.lines)) for column in (columns[0], columns[-1])
-    )
-    below = min(band, key=lambda stack: stack.left)
-    space = min(stack.top for stack in band) - max(stack.bottom for stack in region)
-    return not (
-        first.drawn.stop <= last.drawn.start < below.drawn.start
-        and below.left < first.right
-        and min(len(first.lines), len(last.lines)) > 2
-        and space > 2 * first.lines[0].size
-    )
+    # A heading with nothing beside it belongs to what follows.
+    return len(band) > 1 or len(band[0].lines) > 1 or len(_columns(region + band + following)) > 1
+
+
+def _storeys(stacks: list[Stack]) -> list[list[Stack]]:
+    """Find where columns end together and others begin below, as above a list of references."""
+    above: list[Stack] = []
+    for band in _split(stacks, lambda stack: (stack.top, stack.bottom)):
+        opening = min(band, key=lambda stack: stack.left)
+        space = band[0].top - max((stack.bottom for stack in above), default=band[0].top)
+        if space > 2 * opening.lines[0].size and len(columns := _columns(above)) > 1:
+            first, last = (max(columns[end], key=lambda s: len(s.lines)) for end in (0, -1))
+            in_turn = first.drawn.stop <= last.drawn.start < opening.drawn.start
+            if (
+                (in_turn or role(opening.lines[0].text) == "references")
+                and opening.left < first.right
+                and min(len(first.lines), len(last.lines)) > 2
+            ):
+                return [above, [stack for stack in stacks if stack not in above]]
+        above += band
+    return []

@@ -22,7 +22,7 @@ def mark_references(paragraphs: list[Paragraph]) -> None:
 
 def _mark_list(paragraphs: list[Paragraph], start: int) -> None:
     first = next((p for p in paragraphs[start : start + 6] if CITATION.search(p.text)), None)
-    if first is None or cues.plain_words(first.text) > max(40, 0.7 * cues.word_count(first.text)):
+    if first is None or cues.plain_words(first.text) > max(25, 0.65 * cues.word_count(first.text)):
         return
     for index in range(start, len(paragraphs)):
         entry = paragraphs[index]

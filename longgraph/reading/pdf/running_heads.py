@@ -118,7 +118,8 @@ def _recurs(
     if CAPTION.match(line.text) or total < 2:
         return False
     if total >= max(3, 0.4 * count):
-        return line.size < 1.25 * body_size or total > 0.7 * count
+        numbered = line.words[0].text.isdecimal() or line.words[-1].text.isdecimal()
+        return line.size < 1.25 * body_size or total > 0.7 * count or (numbered and line.cells > 1)
     # Two slides may share a title, and two footnotes may both read "Id. at 5."
     near = any(page.number + step in place for place in places for step in (-2, -1, 1, 2))
     return near and line.size < 1.25 * body_size and (count < 4 or not ends_sentence(line.text))

@@ -19,7 +19,9 @@ from longgraph.reading.characters import printable
 # PDFium puts this code, and no line break, in place of a hyphen at the end of a line.
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|[.+-]B[dI]?(?:$|\+)", re.IGNORECASE)
-_MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|txtt|typewriter|nimbusmon")
+_MONOSPACED = re.compile(
+    r"mono(?!type)|courier|consol|menlo|cmtt|sftt|xtt|lmtt|typewriter|nimbusmon"
+)
 _MATH = re.compile(r"math|cmmi|cmsy|cmex|msbm|msam|[tp]x(?:mi|sy|ex)|mtmi|mtsy|symbol")
 # Older TeX fonts draw an accent and its letter as two glyphs.
 _ACCENTS = dict(
@@ -211,7 +213,7 @@ def _calibrate(words: list[Word]) -> None:
         width = sum(word.right - word.left for word in group) / (
             sum(len(w.text) for w in group) or 1
         )
-        if width > 2.5 * size or (len(group) > 20 and 0 < width < 0.1 * size):
+        if width > 2.5 * size or 0 < width < (0.1 if len(group) > 20 else 0.03) * size:
             for word in group:
                 word.size = max(round(2.1 * width), 1)
 
