@@ -6,13 +6,12 @@ import numpy as np
 
 from longgraph.mtgnn.model import Analysis
 from longgraph.mtgnn.selection import sigmoid
-from longgraph.mtgnn.wording import Ints
+from longgraph.mtgnn.wording import Floats, Ints
 from longgraph.summaries import Summary
 from longgraph.views.pages.rendering import render
 from longgraph.views.pages.shaded import shades
 
 _SENTENCES = 150
-_PARTS = 24
 _WORD_GRAPH_SENTENCES = 20
 _WORDS = 70
 
@@ -22,8 +21,7 @@ def document_graph_page(analysis: Analysis, summary: Summary) -> bytes:
     scores = sigmoid(analysis.prediction.sentences)
     numbers = {span.start: number for number, span in enumerate(summary.sentences, 1)}
     chosen = np.array([sentence.start in numbers for sentence in analysis.sentences])
-    ranking = np.argsort(-(scores + chosen), kind="stable")
-    shown = _within_parts(ranking, analysis.graphs.sentence_segment)
+    shown = np.argsort(-(scores + chosen), kind="stable")[:_SENTENCES]
     shade = shades(scores.tolist())
     sentences = [
         {
@@ -50,15 +48,6 @@ def document_graph_page(analysis: Analysis, summary: Summary) -> bytes:
         source=summary.source,
         data=data,
     )
-
-
-def _within_parts(ranking: Ints, part: Ints) -> Ints:
-    """Keep the first sentences of a ranking, from as many parts as there is room to label."""
-    if len(ranking) <= _SENTENCES:
-        return ranking
-    parts = list(dict.fromkeys(part[ranking].tolist()))[:_PARTS]
-    kept: Ints = ranking[np.isin(part[ranking], parts)][:_SENTENCES]
-    return kept
 
 
 def _sentence_graph(analysis: Analysis, shown: Ints) -> dict[str, Any]:
@@ -97,6 +86,6 @@ def _word_graph(analysis: Analysis, shown: Ints) -> dict[str, Any]:
     }
 
 
-def _edges(source: Ints, target: Ints, attention: Any) -> list[tuple[int, int, float]]:
+def _edges(source: Ints, target: Ints, attention: Floats) -> list[tuple[int, int, float]]:
     weights = (round(weight, 4) for weight in attention.tolist())
     return list(zip(source.tolist(), target.tolist(), weights, strict=True))

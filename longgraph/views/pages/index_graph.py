@@ -23,7 +23,7 @@ from longgraph.views.pages.rendering import render
 
 MOST_SEGMENTS = 300
 _AROUND_A_SEED = 20
-_LOCAL_WORDS = 30
+_LOCAL_WORDS = 24
 _LOCAL_EDGES = 2
 """How many of its strongest edges each word of a local graph shows."""
 

@@ -16,12 +16,17 @@ def render(template: str, **values: Any) -> bytes:
         loader=jinja2.PackageLoader("longgraph.views.pages"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
+        finalize=_printable,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    page = environment.get_template(template).render(values, vis_network=_vis_network)
-    return safe(page.replace("\r\n", "\n")).encode()
+    return environment.get_template(template).render(values, vis_network=_vis_network).encode()
+
+
+def _printable(value: object) -> object:
+    # Markup, a subclass of str, is our own script or JSON.
+    return safe(value) if type(value) is str else value
 
 
 def _vis_network() -> str:

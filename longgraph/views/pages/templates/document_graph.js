@@ -52,8 +52,16 @@ function show(graph) {
         return entry(share, text, "", () => select(other));
       });
     const [title, detail] = sentence ? describe(sentence) : graph.describe(id);
-    const list = graph.listHeading(id);
-    showPanel(back(overview), heading(title), prose(graph.name(id)), note(detail), heading(list), ...rows);
+    const given = graph.edges.reduce((sum, [, to, share]) => sum + (to === id ? share : 0), 0);
+    showPanel(
+      back(overview),
+      heading(title),
+      prose(graph.name(id)),
+      note(detail),
+      heading(graph.listHeading(id)),
+      ...rows,
+      given > 0 && given < 0.99 && note(`${percent(1 - given)} goes to nodes that are not shown.`),
+    );
   }
 
   function overview() {
@@ -90,6 +98,7 @@ function sentenceGraph() {
   const box = { shape: "box", color: filled(paper, rule), font: { size: radius / 28 } };
   const nodes = [{ ...box, id: data.whole, label: "Document", x: 0, y: 0 }];
   let slot = 0;
+  let labelled = -slots / 40;
   for (const [id, members] of parts) {
     const first = slot;
     for (const sentence of members) {
@@ -97,9 +106,17 @@ function sentenceGraph() {
       nodes.push({ ...sentenceNode(sentence, 11), ...at(slot + room / 2, radius) });
       slot += room;
     }
-    const { x, y } = at((first + slot) / 2, 1.13 * radius);
-    const label = shorten(partName(id), 20);
-    nodes.push({ ...box, id, label, title: tooltip(partName(id)), x: 1.14 * x, y });
+    const middle = (first + slot) / 2;
+    const part = { ...box, id, title: tooltip(partName(id)) };
+    // Headings take more room around the ring at its top and foot than at its sides.
+    const apart = (slots * (1 + 1.6 * Math.cos((2 * Math.PI * middle) / slots) ** 8)) / 48;
+    if (middle - labelled >= apart && slots - middle >= apart / 2) {
+      const { x, y } = at(middle, 1.13 * radius);
+      nodes.push({ ...part, label: shorten(partName(id), 20), x: 1.16 * x, y });
+      labelled = middle;
+    } else {
+      nodes.push({ ...part, shape: "square", size: 4, ...at(middle, 1.055 * radius) });
+    }
     slot += 1;
   }
 
@@ -108,7 +125,7 @@ function sentenceGraph() {
   for (const link of data.links.filter(isDistant)) {
     if (!(best.get(link[1])?.[2] >= link[2])) best.set(link[1], link);
   }
-  const part = sentences.size < data.total ? ", those that score highest," : "";
+  const which = sentences.size < data.total ? ", those that score highest," : "";
   return {
     button: "show-sentences",
     nodes,
@@ -122,9 +139,9 @@ function sentenceGraph() {
     ],
     listHeading: () => "Attends to",
     legend:
-      `Showing ${portion(sentences.size, data.total, "sentence")}${part} clockwise from the top. ` +
-      "Larger and darker means a higher score; the numbered ones are the summary. A line joins each " +
-      "to the distant sentence that it attends to most. Click a node for all its edges.",
+      `Showing ${portion(sentences.size, data.total, "sentence")}${which} clockwise from the top. ` +
+      "Larger and more orange means a higher score; the numbered ones are the summary. A line joins each " +
+      "to the distant sentence that it attends to most. Click a node for its edges.",
   };
 }
 

@@ -47,6 +47,29 @@ function filled(background, border = background) {
   return { background, border, highlight: chosen, hover: chosen };
 }
 
+// The forces treat nodes as points or discs, which leaves long words lying on each other.
+function separate(network, nodes) {
+  const boxes = nodes.map(({ id }) => {
+    const { left, right, top, bottom } = network.getBoundingBox(id);
+    return { id, ...network.getPosition(id), width: right - left, height: bottom - top };
+  });
+  for (let round = 0; round < 20; round++) {
+    boxes.forEach((one, at) => {
+      for (const other of boxes.slice(0, at)) {
+        const x = (one.width + other.width) / 2 - Math.abs(one.x - other.x);
+        const y = (one.height + other.height) / 2 - Math.abs(one.y - other.y);
+        if (x <= 0 || y <= 0) continue;
+        const axis = x < y ? "x" : "y";
+        const step = (Math.min(x, y) / 2) * (one[axis] < other[axis] ? -1 : 1);
+        one[axis] += step;
+        other[axis] -= step;
+      }
+    });
+  }
+  for (const { id, x, y } of boxes) network.moveNode(id, x, y);
+  network.fit();
+}
+
 // Nodes without coordinates are laid out once by `forces`, and then hold still.
 function draw(container, nodes, edges, forces) {
   const sets = { nodes: new vis.DataSet(nodes), edges: new vis.DataSet(edges) };
@@ -61,7 +84,10 @@ function draw(container, nodes, edges, forces) {
       stabilization: { iterations: 200, updateInterval: 200 },
     },
   });
-  network.once("stabilizationIterationsDone", () => network.setOptions({ physics: false }));
+  network.once("stabilizationIterationsDone", () => {
+    network.setOptions({ physics: false });
+    separate(network, nodes);
+  });
   return { network, ...sets };
 }
 

@@ -23,10 +23,11 @@ function swatch(source) {
 function segmentNode(segment) {
   const color = filled(colourOf(segment.source), paper);
   const node = { id: segment.id, size: 12, color, title: tooltip(`${cite(segment)}: ${segment.text}`) };
-  const label = heldBy(segment).map((passage) => passages.indexOf(passage) + 1).join(", ");
+  const label = heldBy(segment).map((passage) => passages.indexOf(passage) + 1).join(",");
   if (!label) return node;
-  const font = { size: 30, strokeWidth: 6, strokeColor: paper };
-  return { ...node, label, font, size: 22, borderWidth: 4, color: { ...color, border: ink } };
+  const font = { size: 30, strokeWidth: 5, strokeColor: paper };
+  const ring = { shape: "circle", mass: 3, margin: 8, borderWidth: 4 };
+  return { ...node, ...ring, label, font, color: { ...color, border: ink } };
 }
 
 function pathEdges() {
@@ -34,7 +35,7 @@ function pathEdges() {
     path.map(({ id, via }, at) => ({ from: at ? path[at - 1].id : QUESTION, to: id, label: via })),
   );
   const font = { size: 18, color: ink, strokeWidth: 6, strokeColor: paper, align: "middle" };
-  const look = { arrows: "to", width: 4, color: ink, font, length: 220 };
+  const look = { arrows: "to", width: 4, color: ink, font, length: 260 };
   return [...new Map(steps.map((step) => [`${step.from} ${step.to}`, { ...step, ...look }])).values()];
 }
 
@@ -42,7 +43,7 @@ function globalGraph() {
   const nodes = data.segments.map(segmentNode);
   if (data.answer) {
     const font = { size: 28, color: paper };
-    nodes.push({ id: QUESTION, shape: "box", label: "Question", margin: 10, font, color: filled(ink) });
+    nodes.push({ id: QUESTION, shape: "box", label: "Question", mass: 8, margin: 10, font, color: filled(ink) });
   }
   const color = { color: faint, opacity: 0.4 };
   const edges = [
@@ -94,13 +95,13 @@ function select(id) {
     back(overview),
     heading(`Segment ${segment.position + 1}`),
     note(cite(segment)),
-    markedText(segment),
-    heading("Local graph"),
     element("div", { id: "local" }),
     note(
-      `Showing ${portion(words.length, totalWords, "word")} and ` +
+      `Local graph, with ${portion(words.length, totalWords, "word")} and ` +
         `${portion(edges.length, totalEdges, "edge")}: the best connected, and the strongest.`,
     ),
+    heading("Text"),
+    markedText(segment),
     neighbours.length && heading("Global edges"),
     ...neighbours,
   );
@@ -109,7 +110,7 @@ function select(id) {
     byId("local"),
     words.map((word, at) => ({ id: at, label: shorten(word, 18), ...look })),
     edges.map(([from, to]) => ({ from, to, width: 2, color: colourOf(segment.source) })),
-    { centralGravity: 0.05, springLength: 40, avoidOverlap: 0.7 },
+    { centralGravity: 0.035, springLength: 50, avoidOverlap: 0.4 },
   );
 }
 
@@ -129,13 +130,6 @@ function overview() {
   showPanel(data.answer && heading(verdict), ...found, heading("Documents"), ...documents);
 }
 
-const around = data.answer ? "around the retrieved ones and " : "";
-byId("legend").textContent =
-  `Showing ${portion(segments.size, data.total, "segment")}` +
-  (segments.size < data.total ? `: neighbourhoods ${around}across the index. --in narrows it.` : ".") +
-  " A colour is a document. Lines join segments of like meaning, and dots follow the text." +
-  (data.answer ? " Arrows are the search's path." : "") +
-  " Click a segment for its text and local graph.";
 const view = globalGraph();
 onClick(view, select, overview);
 overview();
