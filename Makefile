@@ -5,9 +5,9 @@ READY := .venv/.ready
 .PHONY: demo test lint
 
 demo: $(READY)
-	$(BIN)/longgraph summarize examples/corpus/DEMO.pdf --top 4
+	$(BIN)/longgraph summarize examples/corpus/cool-roofs.pdf --top 4
 	$(BIN)/longgraph index examples/corpus -o demo.hsgm
-	$(BIN)/longgraph ask demo.hsgm "QUESTION" --top 2
+	$(BIN)/longgraph ask demo.hsgm "How much notice must a boat owner give to end the agreement?" --top 2
 
 test: $(READY)
 	$(BIN)/pytest

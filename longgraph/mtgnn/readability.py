@@ -15,7 +15,9 @@ _CLOSED = re.compile(r"[.!?。！？؟।…]\W{0,4}(?:\[[^\]]{1,20}\]|[\d,–-]
 _OPENS_MIDWAY = re.compile(r"[a-z]+[ ,]|[,;:)\]]")
 _CAPTION = re.compile(r"(?:fig(?:ure|\.)?|table|scheme|exhibit) ?\w?\d+\w? ?[.:|] ", re.IGNORECASE)
 _POINTS_AWAY = re.compile(
-    r"\b(?:fig(?:ures?|s?\.)|tables?|sections?|sec\.|appendix|eq(?:uations?|s?\.)) ?\(?[A-Z]?\d"
+    r"\b(?:fig(?:ures?|s?\.)|tables?|appendix|eq(?:uations?|s?\.)) ?\(?[A-Z]?\d"
+    # "Section 10 of the Act" is a thing in the world, and no signpost.
+    r"|\b(?:sections?|sec\.) ?\d[\d.()a-z]*+(?! of )|^[\"“][^\"”]{1,60}[\"”] (?:means|shall mean)"
     r"|https?://|\bas follows\b",
     re.IGNORECASE,
 )
@@ -26,9 +28,12 @@ _DANGLING = re.compile(
     r"|document|chapter|book|proposal|survey|case|appeal|results|findings|data|agreement)\b)"
     r"|(?:it|its|they|their|he|she|his|her|but|and|so|then|also|however|instead|otherwise|second"
     r"|third|secondly|thirdly|the (?:former|latter)|for (?:example|instance)|in (?:contrast|turn"
-    r"|other words)|on the other hand|to (?:this end|do (?:so|this))|similarly|likewise)\b)",
+    r"|other words)|at (?:best|most|least),|finally|next|lastly|on the other hand"
+    r"|to (?:this end|do (?:so|this))|similarly|likewise)\b)",
     re.IGNORECASE,
 )
+
+DANGLING = 2.0
 
 
 def flaws(texts: Sequence[str], lengths: Floats) -> Floats:
@@ -46,14 +51,14 @@ def flaws(texts: Sequence[str], lengths: Floats) -> Floats:
     symbols = np.array([len(_SYMBOLS.findall(text)) for text in texts])
     cost: Floats = (
         UNFIT * (caption | (lengths < _SHORTEST))
-        + 3.0 * fragment
-        + 1.5 * signpost
+        + 4.0 * fragment
+        + 3.0 * signpost
         + 0.3 * symbols.clip(max=10)
-        + 0.03 * (lengths - _COMFORTABLE).clip(min=0)
+        + 0.1 * (lengths - _COMFORTABLE).clip(min=0)
     )
     return cost.astype(np.float32)
 
 
 def dangling(texts: Sequence[str]) -> Floats:
     """Return each sentence's cost if the one before it, which it leans on, is not chosen."""
-    return np.array([0.8 * bool(_DANGLING.match(text)) for text in texts], dtype=np.float32)
+    return np.array([DANGLING * bool(_DANGLING.match(text)) for text in texts], dtype=np.float32)

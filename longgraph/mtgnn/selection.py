@@ -13,16 +13,18 @@ from numpy.typing import NDArray
 
 from longgraph.mtgnn import readability
 from longgraph.mtgnn.model import Prediction
+from longgraph.mtgnn.rulings import rulings
 from longgraph.mtgnn.wording import UNSPACED, Floats, Ints, Wording, occurrence, tally, words_of
 
 PAIR_DECAY = 3.0
-_PAIR_WEIGHT = 1.0
-_SCORE_WEIGHT = 0.6
-_PRICE = 1.0
+_PAIR_WEIGHT = 2.0
+_SCORE_WEIGHT = 1.0
+_PRICE = 1.12
 _USUAL_SIZE = 6
 _COVERED = 0.85
 """About this share of a reference summary's words occur in its document."""
 _NEAR_DUPLICATE = 0.7
+_ROOM_FOR_RULING = 3
 _STRETCH = 500
 """No stretch of at least this many sentences gives more than its share of the summary."""
 
@@ -87,7 +89,7 @@ class Shortlist:
             room = self._budget.words - self._sizes[self.chosen].sum()
             fits = allowed & (self._sizes <= room)
             if self.chosen:
-                allowed = fits & (self._costs < readability.UNFIT / 3)
+                allowed = fits & (self._costs < readability.UNFIT / 2)
             else:
                 # A summary is never empty: if nothing fits, it is one of the shortest.
                 allowed = fits if fits.any() else self._sizes == self._sizes.min()
@@ -138,6 +140,8 @@ def _greedy(
     lengths = wording.lengths()
     own_worth = _SCORE_WEIGHT * prediction.sentences - price * lengths
     size = budget.sentences if budget.words is None else budget.words // int(lengths.mean() + 5)
+    if size >= _ROOM_FOR_RULING:
+        own_worth += 10 * readability.UNFIT * rulings(texts)
     stretches = max(1, min(size, wording.sentences // _STRETCH))
     stretch = np.arange(wording.sentences) * stretches // wording.sentences
     overlap = 0.0

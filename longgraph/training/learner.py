@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
@@ -109,6 +109,6 @@ class Learner(nn.Module):
             config = replace(config, encoder="./encoder", revision=None, encoder_layers=None)
         weights = {name: value.cpu().half() for name, value in self.network.state_dict().items()}
         draft = folder / f"{WEIGHTS}.draft"
-        save_file(weights, draft)
+        draft.write_bytes(save(weights))
         draft.replace(folder / WEIGHTS)
         config.save(folder)

@@ -141,3 +141,11 @@ def test_a_subsection_takes_its_sections_role():
     outline = outline_of(document, candidates(document))
     assert outline.role.tolist() == [Role.UNKNOWN, Role.METHODS, Role.METHODS]
     assert outline.section.tolist() == [0, 1, 1]
+
+
+def test_a_judgments_summary_holds_its_ruling_and_not_the_dissent():
+    ruling = "The judgment of the district court is therefore AFFIRMED."
+    texts = ["We affirm.", *map(distinct, range(5)), ruling, "I would reverse the court's order."]
+    assert choose(texts, [-9, 5, 4, 3, 2, 1, -9, -9], Budget(3)) == [1, 2, 6]
+    texts[6:] = ["If we reverse the order of the two layers, nothing changes."]
+    assert choose(texts, [-9, 5, 4, 3, 2, 1, -9], Budget(3)) == [1, 2, 3]
