@@ -110,7 +110,9 @@ class Index:
             cited = catalog.entries(db, {passage.source for passage in result.passages})
         folder = folder_of(self.path)
         stale = {source: is_stale(entry.origin, folder) for source, entry in cited.items()}
-        passages = (replace(passage, stale=stale[passage.source]) for passage in result.passages)
+        passages = (
+            replace(passage, stale=stale.get(passage.source, True)) for passage in result.passages
+        )
         return replace(result, passages=tuple(passages))
 
     def status(self, check: bool = False) -> "Status":

@@ -1,5 +1,6 @@
 """`longgraph index`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -50,29 +51,29 @@ def index(
 ) -> None:
     """Make an index of documents, or bring one up to date."""
     from longgraph.index import Index
-    from longgraph.views.indexes import print_report, warn_skipped
+    from longgraph.views.indexes import print_report
 
-    rounds = iter([None])
-    if watch:
-        from longgraph.indexing.watch import changes
-
-        rounds = changes([Path(path) for path in paths], output)
-    last = None
     with Index(output, device, engine) as opened:
-        for _ in rounds:
-            report = opened.update(
-                paths,
-                encoder=encoder,
-                include=include or (),
-                exclude=exclude or (),
-                password=password,
-                ocr=ocr,
-                cluster=cluster,
-            )
-            if report.added or report.updated or report.removed or report.skipped != last:
-                warn_skipped(set(report.skipped).difference(last or ()))
-                print_report(report, output, json)
-            last = report.skipped
+        update = partial(
+            opened.update,
+            paths,
+            encoder=encoder,
+            include=include or (),
+            exclude=exclude or (),
+            password=password,
+            ocr=ocr,
+            cluster=cluster,
+        )
+        if watch:
+            from longgraph.indexing.watch import keep_current
+
+            reports = keep_current(update, [Path(path) for path in paths], output)
+        else:
+            reports = iter([update()])
+        earlier = None
+        for report in reports:
+            print_report(report, earlier, output, json)
+            earlier = report
             if strict and report.skipped:
                 raise LongGraphError(
                     "files were skipped, and --strict was given. Mend them or --exclude them."

@@ -30,6 +30,8 @@ try:
 except ImportError as error:
     raise UsageError("--cluster needs Dask: pip install 'longgraph[cluster]'") from error
 
+Running = dict[Job, "distributed.Future[Parsed | Failure]"]
+
 _LOOPBACK = "127.0.0.1"
 _CONNECT_SECONDS = 15
 _START_SECONDS = 120
@@ -68,7 +70,7 @@ def encode_on_cluster(
 ) -> Outcomes:
     """Yield files as workers finish them."""
     waiting = deque(jobs)
-    running: dict[Job, distributed.Future] = {}
+    running: Running = {}
     news, alone = threading.Event(), False
     with _connect(address) as client:
         # A task and not scattered data, so that Dask can restore it when its worker dies.
@@ -91,7 +93,7 @@ def encode_on_cluster(
             yield from _finished(running, news)
 
 
-def _finished(running: dict[Job, distributed.Future], news: threading.Event) -> Outcomes:
+def _finished(running: Running, news: threading.Event) -> Outcomes:
     if not news.wait(PULSE_SECONDS):
         yield None
     news.clear()

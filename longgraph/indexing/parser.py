@@ -17,10 +17,12 @@ from typing import IO, Any
 from longgraph.document import Block, Document, Sentence
 from longgraph.errors import DocumentError, LongGraphError
 from longgraph.reading.files import read_bytes
+from longgraph.reading.spacy_import import claim_process
 
 BASE_SECONDS = 120
 _SECONDS_PER_MEGABYTE = 20
 _OCR_SLOWDOWN = 30
+_LARGE_REPLY = 20_000_000
 _COMMAND = "from longgraph.indexing.parser import serve; serve()"
 
 
@@ -83,7 +85,8 @@ class Parser:
                 reply = child.stdout.readline()
         finally:
             done.set()
-            if not reply.endswith(b"\n"):
+            # A process keeps much of the memory that a large document took.
+            if not reply.endswith(b"\n") or len(reply) > _LARGE_REPLY:
                 self._stop()
         if reply.endswith(b"\n"):
             return reply
@@ -134,6 +137,7 @@ def _guard(
 
 def serve() -> None:
     """Be the child: answer requests until the parent goes away."""
+    claim_process()
     requests = sys.stdin.buffer
     # Whatever a library prints must not pass for a reply.
     with os.fdopen(os.dup(1), "wb") as replies:

@@ -88,9 +88,10 @@ def make_plan(
     found = _survey(plan, index, roots, filters)
     _check_mounts(db, plan, roots)
     unreachable = [source for source, (_, file) in found.items() if file.unreachable]
+    folders = roots.keys() - plan.named.keys()
 
     def is_covered(source: str) -> bool:
-        return source not in found and any(is_under(source, root) for root in roots)
+        return source not in found and any(is_under(source, root) for root in folders)
 
     for source, entry in plan.entries.items():
         if not is_covered(source) or any(is_under(source, place) for place in unreachable):
@@ -182,7 +183,7 @@ def _compare(
         plan.jobs.append(job)
     elif entry and not failure and entry.origin.stamp == stamp_of(status):
         plan.unchanged += 1
-    elif failure and failure.attempt == attempt_of(stamp_of(status)) and options == Options():
+    elif failure and not entry and options == Options() and _would_fail(failure, status):
         plan.skipped[source] = failure
     else:
         stamp = settled_stamp(status)
@@ -192,6 +193,10 @@ def _compare(
             plan.unchanged += twin is entry
         else:
             plan.jobs.append(job)
+
+
+def _would_fail(failure: Failure, status: os.stat_result) -> bool:
+    return failure.attempt == attempt_of(stamp_of(status))
 
 
 def _same_content(job: Job, entries: list[Entry], plan: Plan) -> Entry | None:

@@ -31,7 +31,7 @@ def source_of(path: Path, folder: Path) -> str:
 
 def is_under(source: str, root: str) -> bool:
     """Say whether `source` is `root` or lies inside it."""
-    if set(root.split("/")) <= {".", ".."}:
+    if root in (".", "..") or root.endswith("/.."):
         climb = "" if root == "." else f"{root}/"
         return not (source.startswith(f"{climb}../") or Path(source).is_absolute())
     return source == root or source.startswith(f"{root}/")

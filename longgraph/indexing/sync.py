@@ -12,7 +12,7 @@ from longgraph.errors import DocumentError, ModelError
 from longgraph.hsgm.segments import Segment
 from longgraph.indexing.models import Models, model_name
 from longgraph.indexing.outcomes import Outcomes, Parsed
-from longgraph.indexing.plan import Job, Plan
+from longgraph.indexing.plan import Job, Plan, attempt_of
 from longgraph.indexing.results import Report, skipped_files
 from longgraph.indexing.sources import digest_of
 from longgraph.progress import Advance, task
@@ -117,7 +117,7 @@ class Sync:
                 self._put(job, outcome, split, advance)
                 return
             cause = "too many sections. Split it" if split else "nothing but references"
-            outcome = Failure(f"it holds {cause}.")
+            outcome = Failure(f"it holds {cause}.", attempt_of(outcome.origin.stamp))
         self._skip(job.source, outcome)
         # The old text of a file that has broken is stale. One that is only out of reach may not be.
         if job.source in self._plan.entries and self._differs(job):

@@ -45,7 +45,8 @@ class Cells:
 
     def nearest(self, vector: Vectors, count: int, scope: Scope, codes: int) -> list[Hit]:
         """Search the cells nearest to `vector` until they have given `codes` codes in scope."""
-        from usearch.index import MetricKind, search
+        from usearch.compiled import MetricKind
+        from usearch.index import search
 
         found: list[tuple[Ids, Codes]] = []
         seen = 0

@@ -94,10 +94,9 @@ def _add_segments(db: sqlite3.Connection, first: int, tail: Tail) -> None:
         for row in rows:
             segments.insert(db, row)
         keywords.add(db, rows)
-        packed = list(enumerate(nodes.quantize(tail.nodes[part]), first + start))
-        db.executemany("INSERT INTO nodes VALUES (?, ?)", packed)
+        new = nodes.insert(db, first + start, tail.nodes[part])
         if catalog.setting(db, "divided_at"):
-            Cells(db).add(nodes.read(db, packed))
+            Cells(db).add(new)
     _count(db, "segments", len(tail.segments))
 
 

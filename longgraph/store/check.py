@@ -1,6 +1,7 @@
 """`status --check`: read the whole file, and compare its tables with each other."""
 
 import sqlite3
+import zlib
 from collections import Counter
 
 import numpy as np
@@ -29,6 +30,8 @@ def verify(db: sqlite3.Connection) -> None:
         for table in ("segments", "nodes", "keywords_docsize"):
             (count,) = db.execute(f"SELECT count(*) FROM {table}").fetchone()
             _require(count == total, f"{table} has {count} rows for {total} segments")
+        for node, checksum in db.execute("SELECT CAST(node AS BLOB), checksum FROM nodes"):
+            _require(zlib.crc32(node) == checksum, "a summary node does not match its checksum")
         _verify_keywords(db, frequencies)
         if catalog.setting(db, "divided_at"):
             _verify_cells(db)
@@ -53,7 +56,6 @@ def _verify_keywords(db: sqlite3.Connection, frequencies: Counter[str]) -> None:
     db.execute("CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab (main, keywords, row)")
     for query in ("SELECT term, segments FROM terms", "SELECT term, doc FROM vocabulary"):
         counted = Counter(dict(db.execute(query)))
-        # FTS5 cuts terms at 32,768 bytes, which no sentence reaches.
         _require(counted == frequencies, "keyword search does not match the segments")
 
 

@@ -125,8 +125,10 @@ def _open(path: Path, options: str) -> sqlite3.Connection:
         # These are the only ways in which a file can have SQL of its own run.
         if db.execute("SELECT 1 FROM sqlite_master WHERE type IN ('trigger', 'view')").fetchone():
             raise DamageError("it holds a trigger or a view")
-    except BaseException:
+    except BaseException as error:
         db.close()
+        if isinstance(error, UnicodeDecodeError):  # SQLite's complaint quotes the damaged bytes.
+            raise DamageError("its schema cannot be read") from error
         raise
     return db
 

@@ -1,6 +1,7 @@
 """The `nodes` table: summary nodes at one byte a dimension."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -33,6 +34,15 @@ def quantize(vectors: Vectors) -> list[bytes]:
     """Scale each row to fill int8. Only its direction matters, so no scale is kept."""
     largest = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-9)
     return [row.tobytes() for row in np.round(vectors * 127 / largest).astype(np.int8)]
+
+
+def insert(db: sqlite3.Connection, first: int, vectors: Vectors) -> Nodes:
+    """Store nodes under the ids from `first` on. Return them as they will be read back."""
+    rows = list(enumerate(quantize(vectors), first))
+    db.executemany(
+        "INSERT INTO nodes VALUES (?, ?, ?)", ((*row, zlib.crc32(row[1])) for row in rows)
+    )
+    return read(db, rows)
 
 
 def read(db: sqlite3.Connection, rows: Sequence[tuple[int, bytes]]) -> Nodes:

@@ -38,7 +38,7 @@ MIGRATIONS = [
         local_graph BLOB NOT NULL
     );
     CREATE INDEX segments_by_key ON segments (key);
-    CREATE TABLE nodes (segment INTEGER PRIMARY KEY, node BLOB NOT NULL);
+    CREATE TABLE nodes (segment INTEGER PRIMARY KEY, node BLOB NOT NULL, checksum INTEGER NOT NULL);
     CREATE TABLE centres (id INTEGER PRIMARY KEY, centre BLOB NOT NULL);
     CREATE TABLE cells (id INTEGER PRIMARY KEY, segments BLOB NOT NULL, codes BLOB NOT NULL);
     CREATE TABLE members (segment INTEGER PRIMARY KEY, cell INTEGER NOT NULL);

@@ -11,6 +11,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import product
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -70,11 +71,9 @@ class Writer:
             untidy=0,
         )
         # SQLite would take what a deleted index left behind for this one's journal.
-        for leftover in (
-            draft,
-            *(f"{file}{end}" for file in (draft, target) for end in SIDE_FILES),
-        ):
-            Path(leftover).unlink(missing_ok=True)
+        for file, end in product((draft, target), SIDE_FILES):
+            Path(f"{file}{end}").unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
         try:
             with closing(sqlite3.connect(draft)) as copy:
                 self.db.backup(copy)

@@ -15,15 +15,11 @@ _LISTED = 20
 """A terminal shows this many files of a kind. Piped output and JSON have them all."""
 
 
-def warn_skipped(skipped: Iterable[Skipped]) -> None:
-    """Warn about each file, with one line for all that share a reason."""
-    for reason, sources in _by_reason(skipped).items():
-        print_problem(
-            "warning", f"skipped {', '.join(_some(sources, sys.stderr.isatty()))}: {reason}"
-        )
-
-
-def print_report(report: Report, index: Path, json: bool) -> None:
+def print_report(report: Report, earlier: Report | None, index: Path, json: bool) -> None:
+    """Warn of each file skipped since `earlier`, one line a reason, and print the counts."""
+    newly = set(report.skipped).difference(earlier.skipped if earlier else ())
+    for line in _skip_lines(newly, sys.stderr.isatty()):
+        print_problem("warning", f"skipped {line}")
     if json:
         print_json(report)
         return
@@ -66,11 +62,7 @@ def print_status(status: Status, index: Path, checked: bool, json: bool) -> None
     lines += _section("Stale: changed or gone since they were indexed", "yellow", status.stale)
     partly = [f"{d.source}: {warning}" for d in status.contents for warning in d.warnings]
     lines += _section("Read in part", "yellow", partly)
-    skipped = [
-        f"{', '.join(_some(sources, sys.stdout.isatty()))}: {reason}"
-        for reason, sources in _by_reason(status.skipped).items()
-    ]
-    lines += _section("Skipped", "yellow", skipped)
+    lines += _section("Skipped", "yellow", _skip_lines(status.skipped, sys.stdout.isatty()))
     if sys.stdout.isatty():
         console().print(*lines, sep="\n")
     else:
@@ -89,11 +81,11 @@ def _listing(document: Listing) -> str:
     return " · ".join(filter(None, (document.source, shortened)))
 
 
-def _by_reason(skipped: Iterable[Skipped]) -> dict[str, list[str]]:
+def _skip_lines(skipped: Iterable[Skipped], shorten: bool) -> list[str]:
     groups = defaultdict(list)
     for file in sorted(skipped, key=lambda file: file.source):
         groups[file.reason].append(file.source)
-    return groups
+    return [f"{', '.join(_some(names, shorten))}: {reason}" for reason, names in groups.items()]
 
 
 def _some(items: Sequence[str], shorten: bool) -> Sequence[str]:

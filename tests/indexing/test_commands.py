@@ -61,6 +61,10 @@ def cut(length):
         (cut(lambda size: size - 5_000), "damaged"),
         (cut(lambda size: 1), "not a longgraph index"),
         (lambda path: path.write_text("My only copy of a letter."), "not a longgraph index"),
+        (
+            lambda path: path.write_bytes(path.read_bytes().replace(b"TABLE", b"\xffABLE")),
+            "damaged",
+        ),
         (sql("PRAGMA application_id = 0"), "not a longgraph index"),
         (sql("PRAGMA user_version = 2"), "Upgrade longgraph"),
         (sql("CREATE TRIGGER t AFTER DELETE ON nodes BEGIN SELECT 1; END"), "damaged"),

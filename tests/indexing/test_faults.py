@@ -194,3 +194,15 @@ def test_watch_follows_changes(start, index, write):
         os.kill(process.process.pid, signal.SIGINT)
         assert process.wait() == 130
     assert index.status(check=True).documents == 1
+
+
+def test_watch_outlasts_a_named_file_that_is_away_for_a_moment(start, index, write):
+    write("notes.txt")
+    process = start("index", "notes.txt", "--watch", pipes=["stdout", "stderr"])
+    with process.files["stdout"].open() as stdout, process.files["stderr"].open() as stderr:
+        assert stdout.readline() == "index.hsgm: 1 added\n"
+        Path("notes.txt").unlink()
+        assert "notes.txt: no such file" in stderr.readline()
+        write("draft.txt", "The tenant pays rent.")
+        Path("draft.txt").rename("notes.txt")
+        assert stdout.readline() == "index.hsgm: 1 updated\n"

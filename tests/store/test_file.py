@@ -50,6 +50,7 @@ def test_an_index_is_known_by_its_content_or_its_name(path, tmp_path):
         "UPDATE segments SET local_graph = x'00'",
         "DELETE FROM segments WHERE id % 2",
         "UPDATE nodes SET node = x'00'",
+        "UPDATE nodes SET node = zeroblob(64)",
         "DELETE FROM nodes WHERE segment % 2",
         "UPDATE outlines SET outline = x'00'",
         "DELETE FROM documents",
