@@ -37,6 +37,7 @@ _CLASSES: dict[str, Role] = {
     "endnotes": "footnote",
     "references": "reference",
     "bibliography": "reference",
+    "sdfootnote": "footnote",
     "caption": "caption",
     "thumbcaption": "caption",
     "hatnote": "other",
@@ -71,9 +72,10 @@ def role_of(element: Element) -> Role:
     if role == "block" and name != "body":
         names = " ".join(element.get(key, "") for key in ("class", "id", "role")).lower()
         for word in names.split():
-            if (last := re.split("[-_]", word)[-1]) in _CLASSES and len(word) < len(last) + 9:
-                if not word.startswith(("has", "with", "no")):
-                    return _CLASSES[last]
+            prefix, _, last = word.rstrip("0123456789").replace("_", "-").rpartition("-")
+            # "has-toc" on a wrapper says nothing about its text.
+            if last in _CLASSES and prefix in ("", "doc", "ltx", "article", "paper"):
+                return _CLASSES[last]
         if name == "p" and _is_bold_line(element):
             return "heading"
     if name == "li":
@@ -107,7 +109,7 @@ def _is_layout(table: Element) -> bool:
 
 
 def _is_note_mark(element: Element) -> bool:
-    """Whether this is a link to a footnote, back from one, or to a heading's own anchor or editor."""
+    """Whether this links to a footnote, back from one, or to a heading's own anchor or editor."""
     if len(element) > 3 or len(element.text or "") > 24:
         return False
     if tag(element) == "a":
@@ -128,11 +130,11 @@ def _is_note_mark(element: Element) -> bool:
 
 
 def _is_bold_line(paragraph: Element) -> bool:
-    if len(paragraph) != 1 or tag(paragraph[0]) not in ("b", "strong"):
-        return False
-    text = one_line(_text(paragraph[0]))
-    alone = not f"{paragraph.text or ''}{paragraph[0].tail or ''}".strip()
-    return alone and bool(text) and cues.could_be_heading(text) and text[-1] not in ".!"
+    """Word processors export their headings as paragraphs in bold type."""
+    bold = next(paragraph.iter("b", "strong"), None)
+    text = "" if bold is None else one_line(_text(bold))
+    alone = bool(text) and text == one_line(_text(paragraph))
+    return alone and cues.could_be_heading(text) and text[-1] not in ".!"
 
 
 def read(source: Source) -> Document:

@@ -1,4 +1,4 @@
-"""What TeX would do before typesetting: drop comments, include files, expand macros, number labels."""
+"""What TeX does before typesetting: drop comments, include files, expand macros, number labels."""
 
 import re
 from pathlib import Path
@@ -34,7 +34,8 @@ _EXPANSIONS = 4
 def prepare(source: Source) -> tuple[str, list[str]]:
     """Return the source ready to parse, and a warning for each file that was not included."""
     warnings: list[str] = []
-    text = _include(decode(source.data, source.name), source, set(), warnings)
+    itself = {(source.folder / Path(source.name).name).resolve()} if source.folder else set()
+    text = _include(decode(source.data, source.name), source, itself, warnings)
     return _number(_expand(text, source.name)), warnings
 
 

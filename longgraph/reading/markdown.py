@@ -17,7 +17,8 @@ from longgraph.reading.sections import label_sections, with_title
 from longgraph.reading.source import Source, check_length
 
 _FRONT_MATTER = re.compile(
-    r"\s*(?:---[ \t]*\n(?P<yaml>[\w#\"'][^\n]*:.*?)\n(?:---|\.\.\.)|\+\+\+\n.*?\n\+\+\+)[ \t]*(?:\n|$)",
+    r"\s*(?:---[ \t]*\n(?P<yaml>[\w\"'][^\n:]*:.{0,20000}?)\n(?:---|\.\.\.)"
+    r"|\+\+\+\n.*?\n\+\+\+)[ \t]*(?:\n|$)",
     re.DOTALL,
 )
 # An unclosed tag of these, named in a sentence, would swallow the rest of the file.

@@ -18,7 +18,7 @@ from longgraph.reading.sections import label_sections, role, with_title
 from longgraph.reading.source import Source
 
 MAX_EXPANDED_BYTES = 500_000_000
-_HARD_HYPHEN = re.compile(rb"<w:noBreakHyphen\s*/>")
+_HARD_HYPHEN = re.compile(rb"<w:noBreakHyphen\b[^<>]*/>")
 
 
 def read(source: Source) -> Document:
@@ -71,6 +71,12 @@ def _runs(inlines: list[anydoc.Inline] | None) -> Iterator[anydoc.Inline]:
             yield inline
 
 
+def _is_note_link(inline: anydoc.Inline) -> bool:
+    """An EPUB's footnote opens with its number, as a link back to the text."""
+    inward = inline.target is not None and inline.target.kind != "external"
+    return inward and _text(inline.content).strip("[]. ").isdecimal()
+
+
 def _text(inlines: list[anydoc.Inline] | None) -> str:
     return "".join(run.text or "\n" for run in _runs(inlines) if run.text != "")
 
@@ -106,6 +112,9 @@ def _kind(content: list[anydoc.Inline], text: str, styled: bool) -> Kind:
         return "caption"
     if styled:
         return "body" if cues.word_count(text) > 25 and cues.ends_sentence(text) else "heading"
+    first = next((inline for inline in content if inline.kind != "anchor"), None)
+    if first and _is_note_link(first) and cues.word_count(text) > 3:
+        return "footnote"
     outside = [
         inline for inline in content if not (inline.target and inline.target.kind != "external")
     ]

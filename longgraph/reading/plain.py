@@ -13,8 +13,9 @@ from longgraph.reading.hyphens import Mender
 from longgraph.reading.sections import label_sections, role
 from longgraph.reading.source import Source, check_length
 
-_CHUNK = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
+_CHUNK = re.compile(r"\S[^\n]*+(?:\n[^\S\n]*+\S[^\n]*+)*+")
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_VISIBLE = re.compile(r"[^\s\xad]")
 _RULE = re.compile(r"[-=_*~#][-=_*~# ]{2,}")
 _MARKED_HEADING = re.compile(r"#{1,6} \S|(={1,6}) ?[^=]+\1$")
 _INNER_STOP = re.compile(r"\w[.!?][”\"’)]?\s+\S|[。！？]")
@@ -35,9 +36,9 @@ def read(source: Source) -> Document:
 
     def tidy(start: int, end: int) -> str:
         lines = spell_ligatures(text[start:end]).split("\n")
-        return mender.join(" ".join(line.split()) for line in lines).replace("\xad", "")
+        return mender.join(" ".join(line.split()) for line in lines).replace("\xad", "").strip()
 
-    ranges = list(_paragraphs(text))
+    ranges = [span for span in _paragraphs(text) if _VISIBLE.search(text, *span)]
     texts = [tidy(*span) for span in ranges]
     parts = label_sections(list(map(Part, _kinds(texts), texts)))
     blocks: list[Block] = []
@@ -45,7 +46,8 @@ def read(source: Source) -> Document:
     for (start, end), (part, section) in zip(ranges, with_sections(parts), strict=True):
         for first, last in sentence_spans(part.kind, text[start:end]):
             span = start + first, start + last
-            sentences.append(Sentence(tidy(*span), *span, len(blocks), None, section))
+            if words := tidy(*span):
+                sentences.append(Sentence(words, *span, len(blocks), None, section))
         blocks.append(Block(part.kind, part.text, None, start, end))
     title = next((block.text.strip("#= ") for block in blocks if block.kind == "title"), None)
     return Document(source.name, title, text, tuple(blocks), tuple(sentences))
@@ -160,11 +162,8 @@ def _is_heading(text: str, underlined: bool, above_prose: int) -> bool:
         rest = text[division.end() :].strip(" .:")
         if not rest or (words < 12 and not rest[0].islower() and not text.endswith(".")):
             return True
-    if (
-        text[-1] in '.!:…—-”"’！？'
-        or re.search(r"[,，、]|\w\. \w+ \w+ \w+ \w", text[6:])
-        and cues.plain_words(text) > 3
-    ):
+    has_clauses = re.search(r"[,，、]|\w\. \w+ \w+ \w+ \w", text[6:]) and cues.plain_words(text) > 3
+    if has_clauses or text[-1] in '.!:…—-”"’！？':
         return False
     if text.endswith("?") and not (underlined or cues.SECTION_NUMBER.match(text)):
         return False

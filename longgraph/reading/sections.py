@@ -9,9 +9,7 @@ from longgraph.reading import cues
 from longgraph.reading.assemble import Part
 from longgraph.reading.characters import fold, one_line
 
-_ABSTRACT = (
-    "abstract|résumé|resumen|resumo|zusammenfassung|riassunto|samenvatting|аннотация|摘要|要旨|초록"
-)
+_ABSTRACT = "abstract|résumé|resumen|resumo|zusammenfassung|samenvatting|аннотация|摘要|要旨|초록"
 # Each pattern matches a heading's letters, in lower case and without its number.
 _ROLES = {
     "abstract": _ABSTRACT,
@@ -50,7 +48,7 @@ KEYWORDS = re.compile(
 )
 CITATION = re.compile(r"\b(?:1[6-9]|20)\d\d[a-z]?\b|https?://|\bdoi\b")
 _NOTICE = re.compile(
-    r"^(?:©|copyright:? (?:©|\(c\)|\d{4})|received:? \d|received:? \w+ \d|(?:accepted|published)(?::| \d)"
+    r"^(?:©|copyright:? (?:©|\(c\)|\d{4})|(?:received|accepted|published):? (?:\w{3,9} )?\d\d?\b"
     r"|citation:|how to cite|cite this|doi:|https?://\S+$|e-?mail(?: address(?:es)?)?:"
     r"|\W{0,2}(?:correspond(?:ence|ing authors?)(?::|\.| to| should)|to whom correspondence))"
     r"|all rights reserved\W*$|open[- ]access article|permission to make digital or hard copies"
@@ -82,7 +80,7 @@ def is_abstract_label(text: str, within: bool) -> bool:
 
 
 def is_boilerplate(text: str) -> bool:
-    """Whether a paragraph is a licence note, a list of keywords, a publishing history or the like."""
+    """Whether a paragraph is a licence note, keywords, a publishing history or the like."""
     return len(text) < 900 and bool(KEYWORDS.match(text) or _NOTICE.search(text))
 
 
@@ -124,8 +122,8 @@ def label_sections(parts: list[Part]) -> list[Part]:
         else:
             words_after = 0 if roles[start] == "references" else words_after + words
     for index, part in enumerate(parts):
-        if kinds[index] == "body" and _is_aside(part.text.strip(), is_paper):
-            kinds[index] = "other"
+        if kinds[index] == "body":
+            kinds[index] = _kind_by_wording(part.text.strip(), is_paper)
     if "body" not in kinds and "abstract" not in kinds:
         # Whatever it looks like, it is all that the document has to say.
         kinds = ["body" if kind == "other" else kind for kind in kinds]
@@ -149,11 +147,14 @@ def _label_contents(parts: list[Part], kinds: list[Kind], start: int) -> None:
             kinds[index] = "other"
 
 
-def _is_aside(text: str, is_paper: bool) -> bool:
+def _kind_by_wording(text: str, is_paper: bool) -> Kind:
+    if (caption := cues.CAPTION.match(text)) and caption["mark"] == ":":
+        return "caption"
     label = _RUN_IN_LABEL.match(text) if is_paper else None
     if label and role(label[0]) in ("thanks", "declaration"):
-        return True
-    return is_boilerplate(text) or (len(text) < 300 and bool(cues.LEADERS.search(text)))
+        return "other"
+    listed = len(text) < 300 and cues.LEADERS.search(text)
+    return "other" if listed or is_boilerplate(text) else "body"
 
 
 def _label_abstract(parts: list[Part], kinds: list[Kind], roles: dict[int, str | None]) -> None:
@@ -203,7 +204,7 @@ def _label_references(parts: list[Part], kinds: list[Kind], start: int, end: int
         cited = CITATION.search(text) or cues.ENUMERATOR.match(text)
         if plain > 0.7 * words and words > (70 if cited else 12 if index == start else 30):
             return
-        if kinds[index] in ("body", "other", "footnote"):
+        if kinds[index] in ("body", "other"):
             kinds[index] = "reference"
 
 

@@ -26,9 +26,7 @@ def read(source: Source) -> Document:
     text = decode(source.data, source.name)
     check_length(source.name, len(text))
     if not _TIMING.search(text):
-        raise DocumentError(
-            source.name, "the file holds no subtitles: no line gives a cue's times."
-        )
+        raise DocumentError(source.name, "the file holds no text with subtitle times.")
     join = Mender(()).join
     return build_document(source.name, (Part("body", join(lines)) for lines in _turns(text)))
 
@@ -39,7 +37,7 @@ def _seconds(time: str) -> int:
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Yield each spoken line, and whether a pause comes before it."""
-    pieces = _TIMING.split(text)
+    pieces = _TIMING.split(text.rstrip())
     ended = 0
     for start, end, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         # After an empty line come comments and the next cue's name or number.

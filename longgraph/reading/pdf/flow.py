@@ -1,4 +1,4 @@
-"""Paragraphs are rejoined across columns, pages and floats, and become text that knows its boxes."""
+"""Paragraphs are rejoined across columns, pages and floats, as text that knows its boxes."""
 
 import re
 from array import array
@@ -66,7 +66,9 @@ def _continues(last: Paragraph, paragraph: Paragraph, adjacent: bool) -> bool:
     if full:
         return broken or dangling
     # Ragged lines fall short by chance.
-    return broken and dangling and last.lines[-1].right - last.left > 0.8 * last.width
+    return (
+        broken and dangling and last.lines[-1].right - last.left > 0.7 * (last.margin - last.left)
+    )
 
 
 class _Placed:

@@ -21,7 +21,9 @@ def mark_footnotes(
         if small and _TABLE_NOTE.match(note.text):
             note.kind = "footnote"
         column = [text for text in running if text.overlaps(note) and not text.marked]
-        if not column or any(text.top > note.top for text in column):
+        if not (column or note.marked or carried) or any(text.top > note.top for text in column):
+            continue
+        if not column and not any(typography.sets(text) for text in paragraphs[:index]):
             continue
         plain = note.kind == "body" or (note.kind == "heading" and not note.font.bold)
         free = plain and not _opens_section(paragraphs, index)

@@ -26,7 +26,7 @@ _BYLINE = re.compile(
 def mark_title(
     paragraphs: list[Paragraph], page: Page, typography: Typography, stated: str, heads: set[str]
 ) -> None:
-    """Take what the file's properties call the title if the page shows it, else the largest type."""
+    """Take the title in the file's properties if the page shows it, else the largest type."""
     candidates = [
         paragraph
         for paragraph in paragraphs

@@ -76,9 +76,9 @@ def _is_stray(paragraph: Paragraph, running: list[Paragraph], typography: Typogr
     if cues.plain_words(text) < 0.3 * words < 9 and _is_centred(paragraph, running):
         return True
     if same_size(paragraph.size, typography.size):
-        if not ended and all(map(_is_label, paragraph.lines)):
-            if any(line.cells > 1 for line in paragraph.lines):
-                return True
+        spread = any(line.cells > 1 for line in paragraph.lines)
+        if spread and not ended and all(map(_is_label, paragraph.lines)):
+            return True
         plain = paragraph.font == typography.font
         if (ended and (plain or words > 12)) or cues.is_prose(text, 6 if plain or ended else 9):
             return False
@@ -122,8 +122,9 @@ def classify_slide(paragraphs: list[Paragraph], typography: Typography) -> None:
         elif not point or paragraph not in worded or paragraph.size < 0.5 * typography.size:
             paragraph.kind = "other"
     top = min(worded, key=lambda paragraph: paragraph.top, default=None)
-    if top and top.size > 0.9 * largest and len(top.text) < 160 and not cues.BULLET.match(top.text):
-        # On a slide in one size, the first line is a heading only if it does not end a sentence.
-        if top.size > 1.05 * typography.size or not top.text.endswith("."):
-            top.kind = "heading"
-            paragraphs.insert(0, paragraphs.pop(paragraphs.index(top)))
+    if not top or top.size < 0.9 * largest or len(top.text) > 160 or cues.BULLET.match(top.text):
+        return
+    # On a slide in one size, the first line is a heading only if it does not end a sentence.
+    if top.size > 1.05 * typography.size or not top.text.endswith("."):
+        top.kind = "heading"
+        paragraphs.insert(0, paragraphs.pop(paragraphs.index(top)))

@@ -40,7 +40,9 @@ def find_parts(pages: list[Page], stated_title: str) -> list[Part]:
         else:
             classify_page(found, typography, carried)
         notes = [paragraph for paragraph in found if paragraph.kind == "footnote"][-1:]
-        carried = any(len(note.lines) > 1 and not cues.ends_sentence(note.text) for note in notes)
+        carried = any(
+            cues.is_prose(note.text, 10) and not cues.ends_sentence(note.text) for note in notes
+        )
         paragraphs += found + _sideways(page, typography)
     if not paragraphs:
         return []

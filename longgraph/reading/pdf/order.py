@@ -32,11 +32,18 @@ class Stack:
 def reading_order(stacks: list[Stack], right_to_left: bool) -> list[Stack]:
     """Follow the page's white space, unless more sentences stay whole in the order of drawing."""
     drawn = sorted(stacks, key=lambda stack: stack.drawn.start)
-    return min(_cut(drawn, right_to_left, 0), drawn, key=_broken_sentences)
+    cut = _cut(drawn, right_to_left, 0)
+    drawn_by_rows = sum(len(stack.drawn) - 1.3 * len(stack.lines) for stack in stacks) > 0
+    return cut if drawn_by_rows else min(cut, drawn, key=_broken_sentences)
 
 
 def _broken_sentences(stacks: list[Stack]) -> int:
-    prose = [stack for stack in stacks if len(stack.lines) > 1 and is_prose(stack.lines[0].text, 5)]
+    prose = [
+        stack
+        for stack in stacks
+        if (len(stack.lines) > 1 and is_prose(stack.lines[0].text, 5))
+        or ends_sentence(stack.lines[-1].text)
+    ]
     sizes = Counter(line.size for stack in prose for line in stack.lines).most_common(1)
     prose = [stack for stack in prose if stack.lines[0].size == sizes[0][0]]
     return sum(

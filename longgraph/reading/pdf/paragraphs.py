@@ -232,6 +232,12 @@ def _breaks(
         return (closed and short) or (last.text.isupper() and not line.text.isupper())
     if short:
         return closed or not _is_ragged(last, line, margin)
+    if closed and index + 1 < len(lines):
+        step, next_step = line.base - last.base, lines[index + 1].base - line.base
+        if next_step - step > 0.25 * size or (
+            index - start == 1 and step - next_step > 0.15 * size
+        ):
+            return True
     shift = line.left - last.left
     if index - start == 1:
         return False

@@ -11,7 +11,8 @@ from longgraph.reading.pdf.lines import Line
 from longgraph.reading.pdf.pages import Page
 
 _PAGE_NUMBER = re.compile(
-    r"[-–—\[(\s]*(?:page |p\. ?)?(?:[A-Z]?-?\d{1,4}|[ivx]{1,6}|(?-i:[ivxl]+))(?: ?(?:/|of) ?\d{1,4})?[-–—\])\s]*",
+    r"[-–—\[(\s]*(?:page |p\. ?)?(?:[A-Z]?-?\d{1,4}|[ivx]{1,6}|(?-i:[ivxl]+))"
+    r"(?: ?(?:/|of) ?\d{1,4})?[-–—\])\s]*",
     re.IGNORECASE,
 )
 _MARGIN = 0.22
