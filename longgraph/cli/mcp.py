@@ -17,7 +17,7 @@ def mcp(
 ) -> None:
     """Serve an index to an assistant, by the Model Context Protocol. Needs the mcp extra."""
     if not find_spec("mcp"):
-        raise UsageError("this command needs the mcp extra: pip install 'longgraph[mcp]'")
+        raise UsageError("this command needs the mcp extra. In the checkout: pip install '.[mcp]'")
     from longgraph.index import Index
     from longgraph.summaries import Summarizer
     from longgraph.views.mcp_server import server_for

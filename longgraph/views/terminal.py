@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.style import Style
@@ -37,20 +37,25 @@ def markdown_text(text: str) -> str:
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", escaped)
 
 
+class _Console(Console):
+    @property  # type: ignore[misc]
+    def file(self) -> IO[str]:
+        # Rich would write past the proxy through which text gets above the progress bars.
+        return sys.stderr if self.stderr else sys.stdout
+
+    def on_broken_pipe(self) -> None:
+        # Rich would exit with 1, which means "not found" here.
+        raise BrokenPipeError
+
+
 def console(stderr: bool = False) -> Console:
     """Return a console that reads no markup, and does not wrap what is piped."""
     stream = sys.stderr if stderr else sys.stdout
-    result = Console(
-        file=stream, markup=False, emoji=False, highlight=False, soft_wrap=not stream.isatty()
+    result = _Console(
+        stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=not stream.isatty()
     )
     result.width = min(result.width, READING_WIDTH)
-    # Rich would exit with 1, which means "not found" here.
-    result.on_broken_pipe = _raise_broken_pipe  # type: ignore[method-assign]
     return result
-
-
-def _raise_broken_pipe() -> None:
-    raise BrokenPipeError
 
 
 def place(span: Span) -> list[str]:

@@ -90,4 +90,4 @@ def test_without_the_extra_the_command_says_how_to_get_it(cli, town_index, monke
     monkeypatch.setitem(sys.modules, "mcp", None)
     result = cli("mcp", town_index)
     assert result.exit_code == 2
-    assert "longgraph[mcp]" in result.stderr
+    assert "[mcp]" in result.stderr

@@ -103,7 +103,8 @@ function sentenceGraph() {
     const first = slot;
     for (const sentence of members) {
       const room = sentence.number ? 2 : 1;
-      nodes.push({ ...sentenceNode(sentence, 11), ...at(slot + room / 2, radius) });
+      const size = sentence.number ? Math.max(11, radius / 38) : 11;
+      nodes.push({ ...sentenceNode(sentence, size), ...at(slot + room / 2, radius) });
       slot += room;
     }
     const middle = (first + slot) / 2;
