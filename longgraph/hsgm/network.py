@@ -88,6 +88,7 @@ class Scorer(nn.Module):
         self.register_buffer("scale", torch.ones(signals))
         self.linear = nn.Linear(signals, outputs)
         self.hidden = nn.Linear(signals, hidden)
+        self.dropout = nn.Dropout(0.2)
         self.output = _zero(hidden, outputs)
         nn.init.zeros_(self.linear.weight)
 
@@ -95,7 +96,8 @@ class Scorer(nn.Module):
         """Map (rows, signals) to (rows, outputs)."""
         # The clamp keeps a document unlike any in training from being decided by one signal.
         scores = ((signals - self.centre) / self.scale).clamp(-_FARTHEST, _FARTHEST)
-        result: Tensor = self.linear(scores) + self.output(self.hidden(scores).relu())
+        hidden = self.dropout(self.hidden(scores).relu())
+        result: Tensor = self.linear(scores) + self.output(hidden)
         return result
 
 

@@ -10,7 +10,7 @@ from longgraph.hsgm.global_graph import Vectors
 SHORTEST = 200
 """A passage grows to this many characters if the text around it allows."""
 LONGEST = 900
-_DROP = 0.5
+_DROP = 1.0
 """Beyond that, it takes in sentences whose log density is within this of its best one's."""
 _SCRAP = 50
 

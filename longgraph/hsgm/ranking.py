@@ -22,7 +22,7 @@ _REMEMBERED_SEGMENTS = 256
 
 @dataclass(slots=True)
 class Search:
-    """One question's candidates. Each round adds `signals` and replaces the two scores.
+    """One question's candidates. Each round adds `signals` and corrects the two scores.
 
     `scores` is the log of the evidence expected in each character of a sentence, and `answers`
     the log odds that a sentence states the answer.
@@ -38,8 +38,8 @@ class Search:
     answers: Vectors
 
     def take(self, output: Vectors) -> None:
-        """Accept a scorer's two columns, and spread them for the next round."""
-        self.scores, self.answers = output.T
+        """Add a scorer's two columns to the scores, and spread them for the next round."""
+        self.scores, self.answers = self.scores + output[:, 0], self.answers + output[:, 1]
         self.signals |= spread(self.scores, self.found, self.links)
 
     def rerank(self, reranker: Reranker, limit: int | None = None) -> None:

@@ -11,8 +11,8 @@ from longgraph.hsgm.spreading import evidence_shares
 from longgraph.hsgm.terms import terms
 
 ALWAYS_READ = 6
-_CHARACTERS = 7000
-"""About 1,700 tokens, the question's included each time."""
+_CHARACTERS = 6000
+"""About 1,400 tokens, the question's included each time."""
 _UNLIKELY = 0.003
 _LOWEST = -12.0
 _ENGLISH = ("the", "of", "and", "to", "is", "that", "with", "for", "you", "it")

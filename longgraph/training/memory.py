@@ -37,9 +37,11 @@ from longgraph.training.memory_scorers import (
 )
 
 DEV_SHARE = 0.3
-_RERANKED_SHARE = 0.4
-_FOREIGN_SHARE = 0.1
+_RERANKED_SHARE = 0.25
+_FOREIGN_SHARE = 0.09
 _PROJECTION_SEGMENTS = 60
+# The last round has the fewest examples, and overfits unless it is kept to these signals.
+_LAST_ROUND = ("reranker", "belief", "doubt", "usual_", "asks", "length", "is_whole", "question_")
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,6 +199,8 @@ def with_rankers(
                     advance(1)
         signals = examples[0].search.signals
         names = [key for key in signals if not any(part in key for part in ("raw_", *without))]
+        if name == "reranked":
+            names = [key for key in names if key.startswith(_LAST_ROUND)]
         scorer = fit_ranker(examples, names)
         memory = extended(memory, tensors_of(scorer, f"{name}."), {name: names})
         for example in examples:
@@ -226,8 +230,7 @@ def with_verdicts(
     reranker: Reranker,
     questions: int,
 ) -> Trained:
-    """Train `found` to keep a genre's own questions and refuse the others', with and without the
-    reranker, and set its threshold on the dev questions."""
+    """Train `found` to keep a genre's own questions and refuse the others', and calibrate it."""
 
     def searched(genre: Genre, asked: Sequence[Question]) -> list[Search]:
         searches = [example.search for example in gather(memory, genre, asked)]
@@ -242,8 +245,8 @@ def with_verdicts(
     for genre in genres:
         others = [other for other in genres if other is not genre]
         trains, devs = [other.train for other in others], [other.dev for other in others]
-        groups[1] += searched(genre, varied(foreign(genre.train, trains, count * 3 // 2)))
-        groups[2] += searched(genre, genre.dev[: 2 * count])
+        groups[1] += searched(genre, varied(foreign(genre.train, trains, count)))
+        groups[2] += searched(genre, genre.dev[: count * 3 // 2])
         groups[3] += searched(genre, foreign(genre.dev, devs, count))
 
     for name in ("found", "found_reranked"):

@@ -18,8 +18,8 @@ from longgraph.hsgm.signals import Signals
 from longgraph.hsgm.terms import question_terms, terms
 from longgraph.training.memory_data import Question
 
-_HIDDEN = 48
-_EPOCHS = 8
+_HIDDEN = 64
+_EPOCHS = 10
 _QUESTIONS_A_BATCH = 24
 _RATE = 4e-3
 _DECAY = 0.1
@@ -71,9 +71,10 @@ def ranking_loss(output: Tensor, lengths: Sequence[Tensor], targets: Tensor) -> 
 
 
 def fit_ranker(examples: Sequence[Example], names: Sequence[str]) -> Scorer:
-    """Train one round's scorer. Every genre counts the same, however many questions it has."""
+    """Train a scorer to correct the scores so far. Every genre counts the same."""
     inputs = [columns(example.search.signals, names) for example in examples]
     lengths = [torch.from_numpy(example.search.found.lengths) for example in examples]
+    earlier = [torch.tensor(np.stack([e.search.scores, e.search.answers], 1)) for e in examples]
     genres = Counter(example.genre for example in examples)
     targets = [
         torch.from_numpy(example.targets) * len(examples) / len(genres) / genres[example.genre]
@@ -88,12 +89,13 @@ def fit_ranker(examples: Sequence[Example], names: Sequence[str]) -> Scorer:
     for start in starts:
         batch = order[start : start + _QUESTIONS_A_BATCH]
         output = scorer(torch.cat([inputs[at] for at in batch]))
+        output = output + torch.cat([earlier[at] for at in batch])
         wanted = torch.cat([targets[at] for at in batch])
         optimizer.zero_grad()
         ranking_loss(output, [lengths[at] for at in batch], wanted).backward()
         optimizer.step()
         schedule.step()
-    return scorer
+    return scorer.eval()
 
 
 def fit_verdict(answered: Tensor, foreign: Tensor) -> Scorer:
@@ -106,7 +108,7 @@ def fit_verdict(answered: Tensor, foreign: Tensor) -> Scorer:
             logits = scorer(rows)
             binary_cross_entropy_with_logits(logits, torch.full_like(logits, truth)).backward()
         optimizer.step()
-    return scorer
+    return scorer.eval()
 
 
 @torch.no_grad()
