@@ -20,7 +20,7 @@ _READERS = {
     **dict.fromkeys((".txt", ".text"), "plain"),
     **dict.fromkeys((".md", ".markdown"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".docx", ".odt", ".rtf", ".epub"), "office"),
+    **dict.fromkeys((".docx", ".doc", ".odt", ".rtf", ".epub"), "office"),
     **dict.fromkeys((".xml", ".nxml", ".jats"), "jats"),
     **dict.fromkeys((".srt", ".vtt"), "subtitles"),
     ".tex": "latex",

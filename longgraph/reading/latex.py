@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -33,6 +34,13 @@ _FORMULAS = ("equation", "align", "gather", "multline", "eqnarray", "displaymath
 _VERBATIM = re.compile(
     r"\\begin\{(lstlisting|minted|Verbatim)\}(?:\[[^\]]*\])?(?:\{\w+\})?(.*?)\\end\{\1\}", re.DOTALL
 )
+_NESTING = re.compile(
+    r"\\begin\{verbatim\}.*?\\end\{verbatim\}|(?P<open>\\begin\b|\{)|(?P<close>\\end\b|\})"
+    r"|\\.|(?P<gap>\n\s*\n)",
+    re.DOTALL,
+)
+# A group that is longer than this was never closed.
+_MAX_GROUP = 50_000
 # Argument patterns of macros that print nothing, and of those that print their last argument.
 _SILENT = {
     **dict.fromkeys(("cite", "citep", "parencite", "autocite", "footcite", "nocite"), "*[[{"),
@@ -98,7 +106,7 @@ class _Walk:
             # pylatexenc trips over a macro that lacks the arguments it expects.
             return ""
 
-    def visit(self, nodes: list[Any], kind: Kind) -> None:
+    def visit(self, nodes: Iterable[Any], kind: Kind) -> None:
         for node in nodes:
             if isinstance(node, latexwalker.LatexCharsNode):
                 first, *rest = re.split(r"\n\s*\n", node.chars) if kind != "table" else [node.chars]
@@ -159,7 +167,7 @@ class _Walk:
             self.flush(kind)
 
 
-def _parse(text: str) -> list[Any]:
+def _parse(text: str) -> Iterator[Any]:
     context = latexwalker.get_default_latex_context_db()
     context.add_context_category(
         "longgraph",
@@ -170,7 +178,19 @@ def _parse(text: str) -> list[Any]:
     # Document classes add their own kinds of heading, such as \firstsection.
     text = re.sub(r"\\(?!sub|the)[a-z]+section(?=\{)", r"\\section", text)
     text = _VERBATIM.sub(r"\\begin{verbatim}\2\\end{verbatim}", text)
-    return list(latexwalker.LatexWalker(text, context).get_latex_nodes()[0])
+    for piece in _pieces(text):
+        yield from latexwalker.LatexWalker(piece, context).get_latex_nodes()[0]
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Cut between paragraphs, outside any group, since pylatexenc takes quadratic time."""
+    start = depth = 0
+    for token in _NESTING.finditer(text):
+        if token.lastgroup == "gap" and token.end() - start > (_MAX_GROUP if depth > 0 else 0):
+            yield text[start : token.end()]
+            start, depth = token.end(), 0
+        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
+    yield text[start:]
 
 
 def read(source: Source) -> Document:

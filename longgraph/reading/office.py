@@ -1,4 +1,4 @@
-"""DOCX, ODT, RTF and EPUB, through anydoc's document model. Nothing leaves the machine."""
+"""Word files, ODT, RTF and EPUB, through anydoc's document model. Nothing leaves the machine."""
 
 import io
 import re

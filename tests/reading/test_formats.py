@@ -224,11 +224,10 @@ def test_subtitles(blocks):
     assert blocks(vtt, "a.vtt") == [("body", "Host: Salt & sand."), ("body", "Guest: Yes.")]
 
 
-PIECES = (
-    "<p> </p> <table> <td> <li> <ol> <h1> <pre> <sup> <br> # ``` --- | [^1] $$ $ { } \\ \\item % & "
-    "\\section \\begin{tabular} \\end{document} \\footnote \\frac \\verb \\href Abstract References "
-    "Contents word. 1. \n \n\n"
-).split(" ")
+MARKUP = r"""<p> </p> <table> <td> <li> <ol> <h1> <pre> <sup> <br> # ``` --- | [^1] $$ $ { } \ % &
+\item \section \begin{tabular} \end{document} \footnote \frac \verb \href Abstract References
+Contents word. 1."""
+PIECES = [*MARKUP.split(), " ", "\n", "\n\n"]
 
 
 @settings(max_examples=40)

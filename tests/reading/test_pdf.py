@@ -214,7 +214,7 @@ def test_passwords(sheets):
         pdf.line(60, 100, "The vault is open.")
         return pdf.data()
 
-    with pytest.raises(DocumentError, match="encrypted.*--password"):
+    with pytest.raises(DocumentError, match=r"encrypted.*--password"):
         read_bytes(locked("key"), "a.pdf")
     with pytest.raises(DocumentError, match="password is wrong"):
         read_bytes(locked("key"), "a.pdf", password="other")
@@ -250,7 +250,7 @@ def test_a_scan_alone_points_to_ocr_and_ocr_to_its_extra(sheets, monkeypatch):
     pdf = sheets()
     add_scan(pdf)
     data = pdf.data()
-    with pytest.raises(DocumentError, match="no text on page 1.*--ocr"):
+    with pytest.raises(DocumentError, match=r"no text on page 1.*--ocr"):
         read_bytes(data, "a.pdf")
     ocr._engine.cache_clear()
     monkeypatch.setitem(sys.modules, "rapidocr", None)

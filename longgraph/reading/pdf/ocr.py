@@ -36,7 +36,7 @@ def recognize(page: pypdfium2.PdfPage, source: str) -> list[Word]:
     try:
         engine = _engine()
     except ImportError as error:
-        reason = "--ocr needs the ocr extra. Install it: pip install 'longgraph[ocr]'"
+        reason = "--ocr needs the ocr extra. In longgraph's checkout, run: pip install '.[ocr]'"
         raise DocumentError(source, reason) from error
     bitmap = page.render(scale=_PIXELS / max(page.get_size()))
     result = engine(bitmap.to_numpy().copy())
