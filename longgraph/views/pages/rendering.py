@@ -1,6 +1,7 @@
 """Filling in the files of `templates/`."""
 
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -31,5 +32,5 @@ def _printable(value: object) -> object:
 
 def _vis_network() -> str:
     # Importing pyvis would import IPython.
-    script = distribution("pyvis").locate_file(_VIS_NETWORK).read_text(encoding="utf-8")
+    script = Path(str(distribution("pyvis").locate_file(_VIS_NETWORK))).read_text(encoding="utf-8")
     return script.partition("//# sourceMappingURL")[0]

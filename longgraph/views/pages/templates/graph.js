@@ -66,12 +66,12 @@ function separate(network, nodes) {
       }
     });
   }
-  for (const { id, x, y } of boxes) network.moveNode(id, x, y);
+  nodes.update(boxes.map(({ id, x, y }) => ({ id, x, y })));
   network.fit();
 }
 
-// Nodes without coordinates are laid out once by `forces`, and then hold still.
-function draw(container, nodes, edges, forces) {
+// With `forces`, the nodes are laid out once, and then hold still.
+function draw(container, nodes, edges, forces, iterations = 200) {
   const sets = { nodes: new vis.DataSet(nodes), edges: new vis.DataSet(edges) };
   const network = new vis.Network(container, sets, {
     layout: { randomSeed: 1, improvedLayout: false },
@@ -81,12 +81,12 @@ function draw(container, nodes, edges, forces) {
     physics: Boolean(forces) && {
       solver: "forceAtlas2Based",
       forceAtlas2Based: forces,
-      stabilization: { iterations: 200, updateInterval: 200 },
+      stabilization: { iterations, updateInterval: iterations },
     },
   });
   network.once("stabilizationIterationsDone", () => {
     network.setOptions({ physics: false });
-    separate(network, nodes);
+    separate(network, sets.nodes);
   });
   return { network, ...sets };
 }

@@ -39,8 +39,22 @@ function pathEdges() {
   return [...new Map(steps.map((step) => [`${step.from} ${step.to}`, { ...step, ...look }])).values()];
 }
 
+// Points of a sunflower's spiral, which fill a disc evenly.
+function spiral(at, spacing) {
+  const distance = spacing * Math.sqrt(at);
+  return { x: distance * Math.cos(2.4 * at), y: distance * Math.sin(2.4 * at) };
+}
+
+// Starting each document's segments together lets the layout settle in a few steps.
+function startOf(segment) {
+  const own = data.segments.filter((other) => other.source === segment.source);
+  const centre = spiral(sources.indexOf(segment.source), 55 * Math.sqrt(segments.size / sources.length));
+  const offset = spiral(own.indexOf(segment), 30);
+  return { x: centre.x + offset.x, y: centre.y + offset.y };
+}
+
 function globalGraph() {
-  const nodes = data.segments.map(segmentNode);
+  const nodes = data.segments.map((segment) => ({ ...segmentNode(segment), ...startOf(segment) }));
   if (data.answer) {
     const font = { size: 28, color: paper };
     nodes.push({ id: QUESTION, shape: "box", label: "Question", mass: 8, margin: 10, font, color: filled(ink) });
@@ -53,7 +67,7 @@ function globalGraph() {
       .map(({ id, next }) => ({ from: id, to: next, color, dashes: [2, 5] })),
     ...pathEdges(),
   ];
-  return draw(byId("graph"), nodes, edges, { centralGravity: 0.02, springLength: 50 });
+  return draw(byId("graph"), nodes, edges, { centralGravity: 0.02, springLength: 50 }, 70);
 }
 
 function emphasize(source) {
