@@ -28,7 +28,7 @@ try:
     import dask
     import distributed
 except ImportError as error:
-    raise UsageError("--cluster needs Dask: pip install 'longgraph[cluster]'") from error
+    raise UsageError("--cluster needs Dask: pip install '.[cluster]' in the checkout") from error
 
 Running = dict[Job, "distributed.Future[Parsed | Failure]"]
 
