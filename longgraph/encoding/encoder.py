@@ -94,7 +94,7 @@ class Encoder:
                 skipped = int(own.argmax()) if prompt and not self._pooling.include_prompt else 0
                 vector = self._pooling.project(self._pooling.pool(states[skipped:]))
                 yield Encoded(
-                    (vector / max(np.linalg.norm(vector), 1e-12)).astype(np.float32),
+                    (vector / max(float(np.linalg.norm(vector)), 1e-12)).astype(np.float32),
                     self._pooling.project(states[own]),
                     offsets[own].clip(min=0),
                 )

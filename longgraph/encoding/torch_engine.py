@@ -1,6 +1,7 @@
 """The reference engine: a Hugging Face model on torch, in batches, on the CPU or CUDA."""
 
 import inspect
+import logging
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -26,7 +27,7 @@ _BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
 
 def silence_transformers() -> None:
     """Keep load reports and progress bars off the terminal."""
-    transformers.logging.set_verbosity(transformers.logging.CRITICAL)
+    transformers.logging.set_verbosity(logging.CRITICAL)
     transformers.logging.disable_progress_bar()
 
 

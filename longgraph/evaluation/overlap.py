@@ -26,7 +26,8 @@ class Overlap:
         """Return the share of each sentence's pairs that the summary holds."""
         wording = self.wording
         found = tally(wording.token_sentence, wording.sentences, self.pairs[wording.token_pair] > 0)
-        return found / wording.lengths().clip(min=10)
+        shares: Floats = found / wording.lengths().clip(min=10)
+        return shares
 
     def oracle(self, most: int | None = None) -> list[int]:
         """Add the sentence that raises ROUGE-1 + ROUGE-2 most, until none does or `most` are in."""

@@ -6,7 +6,7 @@ PyPI's DGL has no CUDA build and no wheel past Python 3.11, and ONNX cannot trac
 import os
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -31,15 +31,14 @@ class Edges:
     ) -> None:
         self.source, self.target, self.targets = source, target, targets
         self._graph = None
-        if use_dgl and source.is_cpu and not torch.jit.is_tracing() and len(source) and _dgl():
+        tracing = torch.jit.is_tracing()  # type: ignore[attr-defined]
+        if use_dgl and source.is_cpu and not tracing and len(source) and _dgl():
             self._graph = _dgl().create_block((source, target), sources, targets)
 
     def softmax(self, scores: Tensor) -> Tensor:
         """Normalize scores of shape (edges, heads) over the edges into each target."""
-        weights: Tensor
         if self._graph is not None:
-            weights = _dgl().ops.edge_softmax(self._graph, scores.contiguous())
-            return weights
+            return cast(Tensor, _dgl().ops.edge_softmax(self._graph, scores.contiguous()))
         index = self.target[:, None].expand_as(scores)
         lowest = scores.new_full((self.targets, scores.shape[1]), -torch.inf)
         highest = lowest.scatter_reduce(0, index, scores.detach(), "amax")
@@ -52,10 +51,8 @@ class Edges:
 
         A target without edges gets zeros.
         """
-        total: Tensor
         if self._graph is not None:
-            total = _dgl().ops.u_mul_e_sum(self._graph, values, weights[:, :, None])
-            return total
+            return cast(Tensor, _dgl().ops.u_mul_e_sum(self._graph, values, weights[:, :, None]))
         messages = values.index_select(0, self.source) * weights[:, :, None]
         total = values.new_zeros((self.targets, values.shape[1], values.shape[2]))
         return total.scatter_add(0, self.target[:, None, None].expand_as(messages), messages)

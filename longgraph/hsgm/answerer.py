@@ -1,7 +1,7 @@
 """A question's whole way: search, passages, the verdict, and the answer in the form asked for."""
 
 import math
-from dataclasses import astuple, replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, get_args
 
@@ -148,7 +148,7 @@ def _passage(search: Search, run: Run, explain: bool) -> Passage:
             signals["reranker"] = max(search.verdicts[window] for window in windows)
         rounded = {name: round(float(value), 3) for name, value in signals.items()}
         explanation = Explanation(rounded, search.paths[found.holder(run.seed).id])
-    return Passage(*astuple(span), sentence=best, explanation=explanation)
+    return Passage(**asdict(span), sentence=best, explanation=explanation)
 
 
 def _best_sentence(search: Search, run: Run) -> Span:

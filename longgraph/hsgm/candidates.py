@@ -83,7 +83,7 @@ class Candidates:
 
     def holder(self, sentence: int) -> StoredSegment:
         """Return the segment that a sentence is in."""
-        return self.stored[self.segments.of[sentence]]
+        return self.stored[int(self.segments.of[sentence])]
 
     def span(self, first: int, last: int, score: float) -> Span:
         """Cite the sentences `first` to `last`."""

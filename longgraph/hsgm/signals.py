@@ -45,7 +45,8 @@ def own_signals(query: Query, found: Candidates) -> Signals:
 
 def standard(values: Vectors) -> Vectors:
     """Return standard scores, which mean the same whatever the range of an encoder's cosines."""
-    return (values - values.mean()) / (values.std() + 1e-6)
+    scores: Vectors = (values - values.mean()) / (values.std() + 1e-6)
+    return scores
 
 
 def held_terms(query: Query, found: Candidates) -> Vectors:

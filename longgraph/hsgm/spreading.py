@@ -42,8 +42,8 @@ def links(query: Query, found: Candidates, edges: Mapping[tuple[int, int], float
 
     ids = {one.id: number for number, one in enumerate(found.stored)}
     joined = np.zeros(apart.shape, np.float32)
-    for one, other in edges:
-        joined[ids[one], ids[other]] = joined[ids[other], ids[one]] = 1
+    for start, end in edges:
+        joined[ids[start], ids[end]] = joined[ids[end], ids[start]] = 1
     nodes = np.array([one.node for one in found.stored])
     held = held_terms(query, found)
     return {

@@ -97,7 +97,7 @@ def focus(
         shortlist.add(best)
     return [
         Choice(
-            *places[short[at]],
+            *places[int(short[at])],
             float(closeness[at]),
             on_topic=bool(words[short[at]] > 0 or closeness[at] >= _RELATED),
         )

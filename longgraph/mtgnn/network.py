@@ -181,7 +181,7 @@ class Mtgnn(nn.Module):
         second, words, grams, edge_attention = self._word_graph(graphs, features)
         states = torch.cat([first, second], dim=1)  # Equation 10
         states = states + self.combine(self.dropout(states))
-        wording = self.wording(graphs, grams, words, states)
+        wording: tuple[Tensor, Tensor, Tensor] = self.wording(graphs, grams, words, states)
         return Output(self.classifier(states)[:, 0], *wording, link_attention, edge_attention)
 
     def _sentence_graph(self, graphs: Graphs[Tensor], features: Tensor) -> tuple[Tensor, Tensor]:

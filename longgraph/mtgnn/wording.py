@@ -64,7 +64,7 @@ class Wording:
 
 def tally(groups: Ints, size: int, weights: NDArray[np.generic] | None = None) -> Floats:
     """Count the members of each of `size` groups, or sum their weights."""
-    return np.bincount(groups, weights, size).astype(np.float32)  # type: ignore[arg-type]
+    return np.bincount(groups, weights, size).astype(np.float32)
 
 
 def occurrence(items: Ints, sentence: Ints) -> Ints:

@@ -2,14 +2,14 @@
 
 import html
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from lxml import etree
 
 from longgraph.document import Kind
 from longgraph.reading.assemble import Part
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 # An element opens blocks of a kind, or has one of these parts to play.
 Role = Kind | Literal["block", "inline", "skip", "row", "cell", "break", "raised"]
 

@@ -15,7 +15,8 @@ _ROLES = {
     "abstract": _ABSTRACT,
     "introduction": "introduction|introducción|introdução|einleitung|引言|はじめに|서론",
     "argument": "(?:materialsand)?methods?|results(?:anddiscussion)?|discussion|conclusions?",
-    "references": "references?(?:cited|andnotes|list)?|(?:selected)?bibliograph(?:y|ie)|bibliograf[ií]a"
+    "references": "references?(?:cited|andnotes|list)?"
+    "|(?:selected)?bibliograph(?:y|ie)|bibliograf[ií]a"
     "|(?:literature|works)cited|citedliterature|notesandreferences|références(?:bibliographiques)?"
     "|refer[eê]ncias|literatur(?:verzeichnis)?|списоклитературы|литература|参考文献|參考文獻|참고문헌",
     "contents": "(?:tableof)?contents|listof(?:figures|tables)|tableofauthorities|tabledesmatières"

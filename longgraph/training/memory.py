@@ -104,7 +104,8 @@ def encode_genre(memory: Memory, data: RetrievalSet, questions: int) -> Genre:
     """Sample a data set and encode the documents that the sample needs."""
     train = data.cheap_sample("train", questions)
     dev = data.cheap_sample("dev", max(round(questions * DEV_SHARE), 1))
-    sources, encoded = data.sources(train + dev), {}
+    sources = data.sources(train + dev)
+    encoded: Encoded = {}
     with task(f"Encoding {data.name}", len(sources)) as advance:
         for source in sources:
             encoded |= encode_documents(memory, [data.read(source)])

@@ -46,7 +46,7 @@ def label(genre: str, question: Question, search: Search) -> Example:
     )
     answers = evidence.copy()
     if wanted := set(question_terms(" ".join(question.answers[:1]))):
-        for at in np.flatnonzero(evidence):
+        for at in np.flatnonzero(evidence).tolist():
             answers[at] *= (0.05 + len(wanted & set(terms(found.text(at, at)))) / len(wanted)) ** 4
     targets = np.stack([evidence, shares(answers) * evidence.sum()], axis=1)
     return Example(genre, question, search, targets)
@@ -120,7 +120,7 @@ def calibrate(scorer: Scorer, answered: Tensor, foreign: Tensor) -> tuple[float,
     kept = (positive >= thresholds[:, None]).float().mean(1)
     refused = (negative < thresholds[:, None]).float().mean(1)
     best = (torch.minimum(kept, refused) + (kept + refused) / 100).argmax()
-    scorer.linear.bias -= thresholds[best]
+    scorer.linear.bias.sub_(thresholds[best])
     return float(kept[best]), float(refused[best])
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import torch
 
@@ -73,7 +74,8 @@ def train_summarizer(
 
     data = [[path.name for path in paths] for paths in (*train, *dev)]
     run = hashlib.sha256(repr([asdict(settings), data]).encode()).hexdigest()
-    state = checkpoint_state(checkpoint) if checkpoint.exists() else {"run": run, "step": 0}
+    fresh: dict[str, Any] = {"run": run, "step": 0}
+    state = checkpoint_state(checkpoint) if checkpoint.exists() else fresh
     if state["run"] != run:
         raise UsageError(
             f"{folder} holds an unfinished run with other data or options; repeat that command "

@@ -77,7 +77,7 @@ def _mark_grids(paragraphs: list[Paragraph], typography: Typography) -> None:
         short = cues.word_count(paragraph.text) < _MAX_CELL_WORDS and not paragraph.formula
         if short and paragraph.width < 0.7 * typography.width and paragraph.kind != "caption":
             rows[round(paragraph.lines[0].base)].append(paragraph)
-    columns = defaultdict(list)
+    columns: dict[tuple[int, int], list[Paragraph]] = defaultdict(list)
     for row in rows.values():
         for a, b in pairwise(sorted(row, key=lambda paragraph: paragraph.left)):
             if b.left - a.left < 0.9 * typography.width and same_size(a.size, b.size):

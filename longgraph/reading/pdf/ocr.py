@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,7 @@ def recognize(page: pypdfium2.PdfPage, source: str) -> list[Word]:
     result = engine(bitmap.to_numpy().copy())
     if not result.txts:
         return []
-    to_page = bitmap.get_posconv(page).to_page
+    to_page: Callable[[int, int], tuple[float, float]] = bitmap.get_posconv(page).to_page
     turn = page.get_rotation() // 90
     lines = [
         (
