@@ -42,6 +42,7 @@ _WORD_AFTER = re.compile(rf"\s*[{re.escape(_OPENERS)}\s]{{0,4}}(\w{{0,30}})(.?)"
 _COUNT = re.compile(r"\s+\d[\d,.]*%? [a-z]")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
 _ENUMERATOR = re.compile(r"\s*\(?(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVX]{1,5}|[ivx]{1,5})")
+_LIST_MARK = re.compile(r"\s+(?:\((?:[a-z]|[ivx]{2,4})\)|[a-uw-z][.)])\s+[A-Z][a-z]* [a-z]")
 _UNIT = re.compile(r"(?:[°º˚◦] ?|\d )[CFKMVW]$|[°º˚◦/]\w$")
 _PUNCTUATED = re.compile(rf"[{_SPACED_STOPS}{_UNSPACED_STOPS}:;]{_TAIL}$")
 # Where to cut an overlong sentence, best first, and how far to look for each.
@@ -118,8 +119,11 @@ class _Splitter:
             word = "al"
         if not following and mark in ".,;:)]":
             return False
-        if not word and following[:1].isdigit() and text[stop - 2 : stop - 1].isdigit():
+        # Tokenised text writes a decimal as "2 . 5".
+        if following[:1].isdigit() and re.fullmatch(r"\d ", text[stop - 2 : stop]):
             return False
+        if not lower_cased and len(word) > 3 and _LIST_MARK.match(text, end):
+            return True
         # "mRNA", "p53" and "β-actin" begin sentences in lower case.
         runs_on = following.isalpha() and following.islower() and not "α" <= following[0] <= "ω"
         if runs_on and not lower_cased:

@@ -71,6 +71,15 @@ def test_line_numbers_are_removed(sheets, prose, body, x, step):
     assert len(document.blocks) == 1
 
 
+def test_a_running_head_that_occurs_once_is_removed(sheets, prose):
+    pdf, sentences = sheets(), prose(12)
+    pdf.paragraph(60, 130, " ".join(sentences[:6]))
+    pdf.turn_page()
+    pdf.line(60, 100, "2 Field notes of a season", 9)
+    pdf.paragraph(60, 130, " ".join(sentences[6:]))
+    assert [sentence.text for sentence in pdf.read().sentences] == sentences
+
+
 def test_the_numbers_of_a_list_are_kept(sheets, prose):
     pdf = sheets()
     items = [f"{number} {sentence}" for number, sentence in enumerate(prose(6), 1)]

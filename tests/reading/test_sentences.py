@@ -29,6 +29,9 @@ def split(text):
         ["See 28 U.S.C. § 1331 and Cal. App. 4th 12.", "“Why?” she asked."],
         ["We met Bob.", "12 people came."],
         ["1. The tenant pays the rent.", "No. 4 is exempt."],
+        ["It binds Ca2+.", "4) Most data rest on a model."],
+        ["Give notice of the Claim.", "b. The other party replies.", "(c) A court decides."],
+        ["It cited Acme Corp. v. The state board.", "It lost."],
         ["lee et al . reported one case .", "we report two ."],
     ],
 )

@@ -68,7 +68,7 @@ def _is_lone_head(page: Page, row: list[Line], body_size: float) -> bool:
     if page.number == 1 or page.depth(row[0].base) > 0.14:
         return False
     small = all(line.size < 0.93 * body_size and not CAPTION.match(line.text) for line in row)
-    ends = [word.text for line in row if line.cells > 1 for word in (line.words[0], line.words[-1])]
+    ends = [word.text for line in row for word in (line.words[0], line.words[-1])]
     return small and (str(page.number) in ends or page.depth(row[0].base) < 0.06)
 
 
