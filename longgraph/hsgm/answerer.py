@@ -43,6 +43,8 @@ _EXPLAINED = {
 _PROSE = ("body", "abstract")
 _ASIDE = 1.0
 """What a caption, a table's row or a footnote loses, in log odds, as the answer."""
+_FOREIGN_KEYWORDS = 3.0
+"""The scorers learned on English. In other languages keywords count this much more."""
 
 
 class Answerer:
@@ -99,12 +101,13 @@ class Answerer:
     def search(self, graph: GlobalGraph, question: str, top: int, rerank: bool) -> Search:
         """Score the candidate sentences."""
         search = self._searcher.gather(graph, question.strip(), top // 2)
-        for scorer in ROUNDS:
-            if scorer == "reranked":
-                if not (rerank and is_english(search.query, search.found)):
-                    break
-                search.rerank(self.reranker)
+        for scorer in ROUNDS[:-1]:
             search.take(self.memory.score(scorer, search.signals))
+        if not is_english(search.query, search.found):
+            search.answers += _FOREIGN_KEYWORDS * search.signals["words_of_best"]
+        elif rerank:
+            search.rerank(self.reranker)
+            search.take(self.memory.score(ROUNDS[-1], search.signals))
         return search
 
     def _is_answered(self, search: Search) -> bool:

@@ -263,7 +263,7 @@ def test_a_scan_alone_points_to_ocr_and_ocr_to_its_extra(sheets, monkeypatch):
         read_bytes(data, "a.pdf")
     ocr._engine.cache_clear()
     monkeypatch.setitem(sys.modules, "rapidocr", None)
-    with pytest.raises(DocumentError, match=r"longgraph\[ocr\]"):
+    with pytest.raises(DocumentError, match=r"pip install '\.\[ocr\]'"):
         read_bytes(data, "a.pdf", ocr=True)
 
 
