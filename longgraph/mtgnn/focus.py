@@ -93,7 +93,9 @@ def focus(
     texts = [places[at][1].text for at in short]
     closeness = encoder.embed(texts) @ encoder.embed([topic], "query")[0]
     shortlist = Shortlist(texts, wording_of(texts), budget)
-    while (best := shortlist.best(worth[short] + _WEIGHTS["meaning"] * closeness)) is not None:
+    # Relative to the closest sentence, as keywords are: a short topic has low cosines to all.
+    meaning = closeness / max(float(closeness.max()), _RELATED)
+    while (best := shortlist.best(worth[short] + _WEIGHTS["meaning"] * meaning)) is not None:
         shortlist.add(best)
     return [
         Choice(
