@@ -273,6 +273,7 @@ def keyword_recall(graph, questions):
     reached = [
         np.mean([score >= best[-1][1] - 1e-6 for _, score in hits])
         for hits, best in zip(found, exact, strict=True)
+        if best
     ]
     print(f"keywords: recall@48 {np.mean(reached):.3f}, {each * 1000:.0f} CPU ms each", end="")
     print(f" (exact: {slow * 1000:.0f})")

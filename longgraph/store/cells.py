@@ -1,7 +1,7 @@
 """Approximate search over summary nodes: inverted lists of one-bit codes, inside the file.
 
 usearch's k-means divides the nodes into cells. A search reads the cells nearest to its vector,
-lets usearch rank their codes by Hamming distance, and ranks the best of those exactly. So a new
+ranks their codes by the vector's product with them, and ranks the best of those exactly. So a new
 process reads a bounded number of bytes, and a new node rewrites one cell.
 """
 
@@ -22,8 +22,8 @@ from longgraph.store.scope import Scope
 
 EXACT_LIMIT = 16_384
 """Up to this many nodes are searched exactly, and need no cells."""
-QUESTION_CODES = 200_000
-EDGE_CODES = 30_000
+QUESTION_CODES = 700_000
+EDGE_CODES = 150_000
 """How many codes a search reads. A node's neighbours lie closer than a question's."""
 _CODES_PER_RESCORED = 100
 _SAMPLE_PER_CELL = 32
@@ -45,9 +45,6 @@ class Cells:
 
     def nearest(self, vector: Vectors, count: int, scope: Scope, codes: int) -> list[Hit]:
         """Search the cells nearest to `vector` until they have given `codes` codes in scope."""
-        from usearch.compiled import MetricKind
-        from usearch.index import search
-
         found: list[tuple[Ids, Codes]] = []
         seen = 0
         documents = np.array(scope.documents or ())
@@ -61,8 +58,7 @@ class Cells:
                 break
         ids, bits = (np.concatenate(column) for column in zip(*found, strict=True))
         if len(ids) > (rescored := max(codes // _CODES_PER_RESCORED, count)):
-            code = self._codes(vector)
-            ids = ids[search(bits, code, rescored, MetricKind.Hamming, exact=True, threads=1).keys]
+            ids = ids[np.argpartition(-_estimates(vector, bits), rescored)[:rescored]]
         return nodes.by_ids(self._db, ids.tolist()).nearest(vector, count)
 
     def add(self, new: Nodes) -> None:
@@ -112,6 +108,19 @@ class Cells:
     def _write(self, cell: int, ids: Ids, bits: Codes) -> None:
         row = (cell, ids.astype("<i8").tobytes(), bits.tobytes())
         self._db.execute("REPLACE INTO cells VALUES (?, ?, ?)", row)
+
+
+def _estimates(vector: Vectors, codes: Codes) -> Vectors:
+    """Sum `vector` over each code's set bits, which rises with its cosine to the code's node.
+
+    Hamming distance would round the vector to bits too, and lose many of its nearest nodes.
+    """
+    octets = np.pad(vector, (0, -len(vector) % 8)).reshape(-1, 8)
+    sums = octets @ np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0)
+    total = np.zeros(len(codes), np.float32)
+    for table, column in zip(sums, np.ascontiguousarray(codes.T), strict=True):
+        total += table.take(column)
+    return total
 
 
 def outgrown(db: sqlite3.Connection) -> bool:

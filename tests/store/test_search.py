@@ -121,3 +121,10 @@ def test_cells_find_what_exact_search_does_through_growth_and_removal(path, put,
                 assert found <= set(ids)
                 shared += len(found & set(ids[np.argsort(-kept @ question)[:10]]))
         assert shared >= 0.95 * 10 * len(questions)
+
+
+def test_codes_are_ranked_by_the_unrounded_vector():
+    # The second code agrees with the vector's signs in more places, but not where it is large.
+    vector = np.array([8, 0, 0, 0, 0, 0, 0, -1, 1, 1], np.float32)
+    bits = np.array([[1, 0, 0, 0, 0, 0, 0, 1, 0, 0], [0, 0, 0, 0, 0, 0, 0, 0, 1, 1]], np.uint8)
+    assert cells._estimates(vector, np.packbits(bits, axis=1)).tolist() == [7, 2]
