@@ -95,7 +95,8 @@ def focus(
     shortlist = Shortlist(texts, wording_of(texts), budget)
     # Relative to the closest sentence, as keywords are: a short topic has low cosines to all.
     meaning = closeness / max(float(closeness.max()), _RELATED)
-    while (best := shortlist.best(worth[short] + _WEIGHTS["meaning"] * meaning)) is not None:
+    worth = worth[short] + _WEIGHTS["meaning"] * meaning
+    while (best := shortlist.best(worth)) is not None:
         shortlist.add(best)
     return [
         Choice(
