@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import shutil
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from torch import Tensor, nn
 
 OPSET = 18
+_GRAPH, _WEIGHTS = "graph.onnx", "graph.weights"
 
 
 class CompileError(ModelError):
@@ -33,31 +35,32 @@ def compiled_session(
     thread, and may be called from several.
     """
     identity = repr([*key, OPSET, onnxruntime.__version__]).encode()
-    path = cache_folder() / "compiled" / f"{hashlib.sha256(identity).hexdigest()[:32]}.onnx"
+    folder = cache_folder() / "compiled" / hashlib.sha256(identity).hexdigest()[:32]
     try:
-        if path.exists():
+        if folder.exists():
             try:
-                return load_session(path)
+                return load_session(folder / _GRAPH)
             except CompileError:
-                path.unlink(missing_ok=True)
-        _compile(label, path, export)
+                shutil.rmtree(folder, ignore_errors=True)
+        _compile(label, folder, export)
     except OSError as error:
         raise ModelError(
-            f"cannot write to the cache {path.parent} ({error.strerror or error}); "
+            f"cannot write to the cache {folder.parent} ({error.strerror or error}); "
             "set LONGGRAPH_CACHE to a folder that can be written"
         ) from error
-    return load_session(path)
+    return load_session(folder / _GRAPH)
 
 
-def _compile(label: str, path: Path, export: Callable[[Path], None]) -> None:
+def _compile(label: str, folder: Path, export: Callable[[Path], None]) -> None:
+    import onnx
     from filelock import FileLock
 
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with task(f"Compiling {label} (first use only)"), FileLock(path.with_suffix(".lock")):
-        if path.exists():
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with task(f"Compiling {label} (first use only)"), FileLock(folder.with_suffix(".lock")):
+        if folder.exists():
             return
-        with TemporaryDirectory(dir=path.parent) as scratch:
-            draft = Path(scratch, "model.onnx")
+        with TemporaryDirectory(dir=folder.parent) as scratch:
+            draft, finished = Path(scratch, "draft.onnx"), Path(scratch, "finished")
             # The exporter and the optimizer log through the root logger as well as their own.
             silenced = logging.root.manager.disable
             logging.disable(logging.CRITICAL)
@@ -70,7 +73,13 @@ def _compile(label: str, path: Path, export: Callable[[Path], None]) -> None:
                 raise CompileError(f"{label} cannot be compiled: {error!r:.160}") from error
             finally:
                 logging.disable(silenced)
-            draft.replace(path)
+            finished.mkdir()
+            # Weights in a file of their own are mapped, not read: of a vocabulary's vectors,
+            # which are most of a small model, a question touches only a few.
+            onnx.save(
+                onnx.load(draft), finished / _GRAPH, save_as_external_data=True, location=_WEIGHTS
+            )
+            finished.rename(folder)
 
 
 def load_session(path: Path) -> onnxruntime.InferenceSession:

@@ -15,7 +15,7 @@ from longgraph.encoding.hub import Pretrained
 from longgraph.encoding.runtime import core_count
 from longgraph.encoding.tokens import Head, Tokens, load_tokenizer, longest_input
 
-_RECIPE = "fused-int8-1"
+_RECIPE = "fused-int8-2"
 """Part of the cache key: change it with what `_compile` does."""
 _FUSABLE = ("bert", "roberta", "xlm-roberta", "distilbert", "electra")
 _PROBES = (
@@ -23,7 +23,7 @@ _PROBES = (
     ("What did the survey find?", "Of 412 wells sampled in May, a third held too much nitrate."),
     ("When is it due?", "Either party may end this agreement by giving thirty days' notice."),
 )
-# Relative errors against torch on the probes. MiniLM's token states in int8 are at about 0.15.
+# Relative errors against torch on the probes. MiniLM's token states in int8 are at about 0.08.
 _INT8_ERROR = 0.25
 _FLOAT_ERROR = 0.01
 
@@ -50,24 +50,26 @@ class OnnxEngine:
             return list(pool.map(partial(_run, self.session), inputs))
 
 
-def _run(session: InferenceSession, tokens: Tokens) -> NDArray[np.float32]:
+def _feed(session: InferenceSession, tokens: Tokens) -> dict[str, NDArray[np.int64]]:
     ids = np.array([tokens.ids], dtype=np.int64)
     feed = {
         "input_ids": ids,
         "attention_mask": np.ones_like(ids),
         "token_type_ids": np.array([tokens.type_ids], dtype=np.int64),
     }
-    used = {node.name: feed[node.name] for node in session.get_inputs()}
+    return {node.name: feed[node.name] for node in session.get_inputs()}
+
+
+def _run(session: InferenceSession, tokens: Tokens) -> NDArray[np.float32]:
     # A copy, since ONNX Runtime's own array holds on to a block of its arena.
-    return np.array(session.run(None, used)[0][0], dtype=np.float32)
+    return np.array(session.run(None, _feed(session, tokens))[0][0], dtype=np.float32)
 
 
 def _compile(pretrained: Pretrained, head: Head, layers: int | None, path: Path) -> None:
     """Write the fastest form of the model that agrees with torch."""
-    from onnx import TensorProto
-    from onnxruntime.quantization import QuantType, quantize_dynamic
     from onnxruntime.transformers.optimizer import optimize_model
 
+    from longgraph.encoding.int8 import quantize
     from longgraph.encoding.torch_engine import Network, TorchEngine
 
     network = Network(pretrained, head, layers, attn_implementation="eager")
@@ -92,14 +94,6 @@ def _compile(pretrained: Pretrained, head: Head, layers: int | None, path: Path)
         )
         optimized.save_model_to_file(str(fused))
         best = fused if agrees(fused, _FLOAT_ERROR) else best
-    quantize_dynamic(
-        best,
-        small,
-        op_types_to_quantize=["MatMul", "Attention"],
-        per_channel=True,
-        # Seven-bit weights: eight overflow the multiply-add of processors without VNNI.
-        reduce_range=True,
-        weight_type=QuantType.QInt8,
-        extra_options={"DefaultTensorType": TensorProto.FLOAT},
-    )
+    session = load_session(best)
+    quantize(best, [_feed(session, tokens) for tokens in (traced, *probes)], small)
     shutil.move(small if agrees(small, _INT8_ERROR) else best, path)

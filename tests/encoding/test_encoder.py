@@ -82,10 +82,10 @@ def test_odd_text_stays_text(tiny_encoder):
 
 def test_the_engines_agree_on_the_default_models():
     fast = Encoder(ENCODER, ONNX)
-    assert (fast.embed(TEXTS) * Encoder(ENCODER, TORCH).embed(TEXTS)).sum(axis=1).min() > 0.97
+    assert (fast.embed(TEXTS) * Encoder(ENCODER, TORCH).embed(TEXTS)).sum(axis=1).min() > 0.99
     assert np.array_equal(fast.embed(TEXTS)[1], fast.embed(TEXTS[1:2])[0])
     quick, exact = (Reranker(RERANKER, each).score("Who pays?", TEXTS) for each in (ONNX, TORCH))
-    np.testing.assert_allclose(quick, exact, atol=0.8)
+    np.testing.assert_allclose(quick, exact, atol=0.4)
     assert quick.argmax() == 0
 
 
@@ -100,22 +100,24 @@ def test_a_model_that_cannot_be_compiled_runs_on_torch(tiny_encoder, tmp_path, m
     assert "runs on torch instead" in caplog.text
 
 
-def test_a_model_is_compiled_once_and_again_if_its_file_is_damaged(tmp_path, monkeypatch):
+@pytest.mark.parametrize("damaged", ["graph.onnx", "graph.weights"])
+def test_a_model_is_compiled_once_and_again_if_it_is_damaged(damaged, tmp_path, monkeypatch):
     monkeypatch.setenv("LONGGRAPH_CACHE", str(tmp_path))
     calls = []
 
     def export(path):
         calls.append(path)
-        export_module(torch.nn.ReLU(), {"x": torch.ones(2)}, ["y"], path)
+        table = torch.nn.Embedding.from_pretrained(torch.arange(1000.0)[:, None])
+        export_module(table, {"x": torch.tensor([1, 2])}, ["y"], path)
 
     def run(key):
-        session = compiled_session("relu", [key], export)
-        return session.run(None, {"x": np.float32([-1, 2, 3])})[0].tolist()
+        session = compiled_session("table", [key], export)
+        return session.run(None, {"x": np.int64([0, 2, 3])})[0][:, 0].tolist()
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(run, "aaaa")) == [[0, 2, 3]] * 4
     assert len(calls) == 1
-    [file] = tmp_path.glob("compiled/*.onnx")
+    [file] = tmp_path.glob(f"compiled/*/{damaged}")
     file.write_bytes(file.read_bytes()[:20])
     assert run("a") == run("b") == [0, 2, 3]
     assert len(calls) == 3
