@@ -5,17 +5,14 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, get_args
 
-import numpy as np
-
-from longgraph.document import Span
 from longgraph.encoding.hub import GENERATOR, READER, RERANKER
 from longgraph.encoding.reader import Reader
 from longgraph.encoding.reranker import Reranker
 from longgraph.errors import UsageError
+from longgraph.hsgm.best_sentence import best_sentence, reread_finalists
 from longgraph.hsgm.global_graph import GlobalGraph
 from longgraph.hsgm.memory import Memory
 from longgraph.hsgm.passages import Run, choose_passages
-from longgraph.hsgm.query import shares
 from longgraph.hsgm.ranking import ROUNDS, Search, Searcher
 from longgraph.hsgm.reranking import is_english
 from longgraph.hsgm.results import (
@@ -40,9 +37,6 @@ _EXPLAINED = {
     "token match": "raw_tokens",
     "summary node": "raw_node",
 }
-_PROSE = ("body", "abstract")
-_ASIDE = 1.0
-"""What a caption, a table's row or a footnote loses, in log odds, as the answer."""
 _FOREIGN_KEYWORDS = 3.0
 """The scorers learned on English. In other languages keywords count this much more."""
 
@@ -87,10 +81,12 @@ class Answerer:
             return Answer(question, False, None, ())
         search = self.search(graph, question, top, rerank)
         runs = choose_passages(search.found, search.scores, top)
+        if search.verdicts:
+            reread_finalists(self.reranker, search, runs)
         passages = tuple(_passage(search, run, explain) for run in runs)
         if not self._is_answered(search):
             return Answer(question, False, None, passages)
-        sentence = _best_sentence(search, runs[0])
+        sentence = best_sentence(search, runs)
         reply = Answer(question, True, sentence, passages)
         if answer == "span":
             return replace(reply, answer=short_answer(self.reader, search, runs) or sentence)
@@ -141,7 +137,7 @@ def _passage(search: Search, run: Run, explain: bool) -> Passage:
     # The evidence expected in 300 characters like the seed's, bent to stay under 1.
     density = evidence_shares(search.scores, found.lengths)[run.seed] / found.lengths[run.seed]
     span = found.span(run.first, run.last, round(-math.expm1(-300 * density), 6))
-    best = _best_sentence(search, run)
+    best = best_sentence(search, [run])
     explanation = None
     if explain:
         rows = slice(run.first, run.last + 1)
@@ -152,17 +148,3 @@ def _passage(search: Search, run: Run, explain: bool) -> Passage:
         rounded = {name: round(float(value), 3) for name, value in signals.items()}
         explanation = Explanation(rounded, search.paths[found.holder(run.seed).id])
     return Passage(**asdict(span), sentence=best, explanation=explanation)
-
-
-def _best_sentence(search: Search, run: Run) -> Span:
-    """Return the sentence of a passage that most likely states the answer: never its heading."""
-    found, rows = search.found, range(run.first, run.last + 1)
-    best = max(
-        rows,
-        key=lambda at: (
-            not found.is_heading[at],
-            search.answers[at] - _ASIDE * (found.places[at].kind not in _PROSE),
-        ),
-    )
-    chance = shares(np.exp(search.answers - search.answers.max()))[best]
-    return found.span(best, best, round(float(chance), 6))

@@ -6,11 +6,11 @@ import numpy as np
 
 from longgraph.document import Span
 from longgraph.encoding.reader import Reader
+from longgraph.hsgm.best_sentence import LEADING_PASSAGES
 from longgraph.hsgm.passages import Run
 from longgraph.hsgm.query import shares
 from longgraph.hsgm.ranking import Search
 
-_PASSAGES_READ = 3
 _UNLIKELY = 0.03
 
 
@@ -19,7 +19,7 @@ def short_answer(reader: Reader, search: Search, runs: Sequence[Run]) -> Span | 
     found = search.found
     chances = shares(np.exp(search.answers - search.answers.max()))
     best: tuple[float, Span] | None = None
-    for run in runs[:_PASSAGES_READ]:
+    for run in runs[:LEADING_PASSAGES]:
         rows = range(run.first, run.last + 1)
         if best and chances[rows].sum() < _UNLIKELY:
             continue
