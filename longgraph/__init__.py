@@ -5,6 +5,7 @@ The names in `__all__` are the public interface. Every submodule is internal.
 
 import logging
 import os
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,8 @@ _LAZY = {"Index": "index", "read": "reading.files", "summarize": "summaries"}
 
 # ONNX Runtime's official builds report usage to Microsoft unless this is set before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+# Some BLAS kernels set this flag on finite numbers, with a finite result.
+warnings.filterwarnings("ignore", "invalid value encountered in matmul", module=r"longgraph\.")
 logging.getLogger("longgraph").addHandler(logging.NullHandler())
 
 

@@ -53,7 +53,7 @@ def test_the_readmes_examples_run_and_start_light(cli, tmp_path, monkeypatch, ca
 
 def test_help_imports_no_model_code(tmp_path):
     output, packages = imports(tmp_path, "--help")
-    assert "summarize" in output and not packages & {*HEAVY, "numpy", "onnxruntime"}
+    assert "summarize" in output and not packages & {*HEAVY, "numpy", "onnxruntime", "rich"}
 
 
 def test_every_command_is_in_the_manual():

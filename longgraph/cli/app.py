@@ -1,5 +1,7 @@
 """The `longgraph` program: its commands, and how each outcome becomes an exit code."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -26,12 +28,23 @@ from longgraph.cli import (
 from longgraph.cli.help import App, Group
 from longgraph.errors import LongGraphError
 from longgraph.reading.spacy_import import claim_process
-from longgraph.views.terminal import ProgressBars, WarningHandler, print_problem
+from longgraph.views.progress_bars import ProgressBars
+
+
+def _report(label: str, message: str) -> None:
+    from longgraph.views.terminal import print_problem
+
+    print_problem(label, message)
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _report("warning" if record.levelno >= logging.WARNING else "note", record.getMessage())
 
 
 class _Program(Group):
     def invoke(self, ctx: Any) -> Any:
-        logger, handler = logging.getLogger("longgraph"), WarningHandler()
+        logger, handler = logging.getLogger("longgraph"), _Warnings()
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)
         logger.propagate = False
@@ -49,11 +62,11 @@ class _Program(Group):
         except KeyboardInterrupt:
             raise typer.Exit(130) from None
         except LongGraphError as error:
-            print_problem("error", str(error))
+            _report("error", str(error))
             raise typer.Exit(2) from None
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            print_problem("error", f"{where}{error.strerror or error}")
+            _report("error", f"{where}{error.strerror or error}")
             raise typer.Exit(2) from None
         finally:
             logger.removeHandler(handler)
@@ -105,4 +118,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     claim_process()
+    # Imports make many objects and little garbage, and at exit the system frees them all.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     app(prog_name="longgraph")

@@ -10,7 +10,7 @@ import typer
 from longgraph.cli.options import DeviceOption, EngineOption, FormatOption, JsonOption
 from longgraph.errors import UsageError
 from longgraph.hsgm.results import AnswerKind
-from longgraph.views.terminal import console, print_json, print_problem, safe
+from longgraph.views.plain import print_json, safe
 
 AnswerOption = Annotated[
     AnswerKind,
@@ -55,6 +55,7 @@ def ask(
     from longgraph.evaluation.answers_file import read_questions
     from longgraph.index import Index
     from longgraph.views.answers import answer_json, answer_markdown, print_answer
+    from longgraph.views.terminal import console, print_problem
 
     if question is not None and questions:
         raise UsageError("give either a question or --questions, not both")
@@ -109,12 +110,14 @@ def ask(
 def _typed_questions() -> Iterator[str]:
     """Yield the lines of standard input: at a prompt with history, if it is a terminal."""
     if not sys.stdin.isatty():
-        from longgraph.reading.files import decode
+        from longgraph.reading.decoding import decode
 
         yield from filter(None, map(str.strip, decode(sys.stdin.buffer.read()).split("\n")))
         return
     from prompt_toolkit import PromptSession
     from prompt_toolkit.output import create_output
+
+    from longgraph.views.terminal import console
 
     # The history is not saved: questions about confidential documents are confidential too.
     session: PromptSession[str] = PromptSession("? ", output=create_output(sys.stderr))

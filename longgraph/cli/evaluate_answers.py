@@ -7,7 +7,7 @@ import typer
 
 from longgraph.cli.ask import AnswerOption, NoRerankOption
 from longgraph.cli.options import DeviceOption, EngineOption, JsonOption
-from longgraph.views.terminal import console, print_json
+from longgraph.views.plain import print_json
 
 _MEASURES = {
     "recall_1200": "Evidence in the first 1,200 characters",
@@ -40,6 +40,7 @@ def answers(
     from longgraph.evaluation.answers import evaluate_answers
     from longgraph.evaluation.answers_file import read_questions
     from longgraph.index import Index
+    from longgraph.views.terminal import console
 
     lines = read_questions(questions)
     with Index(index, device, engine) as opened:

@@ -7,7 +7,7 @@ import typer
 
 from longgraph.cli.options import DeviceOption, EngineOption, JsonOption
 from longgraph.cli.summarize import ModelOption, TopOption, WordsOption, budget_from
-from longgraph.views.terminal import console, print_json
+from longgraph.views.plain import print_json
 
 
 def evaluate_summaries(
@@ -28,6 +28,7 @@ def evaluate_summaries(
     from longgraph.evaluation import summaries
     from longgraph.summaries import Summarizer
     from longgraph.views.rouge import rouge_table
+    from longgraph.views.terminal import console
 
     budget = budget_from(top, words)
     summarizer = Summarizer(model, device, engine)

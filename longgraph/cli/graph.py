@@ -8,7 +8,7 @@ import typer
 from longgraph.cli.options import DeviceOption, EngineOption, OcrOption, PasswordOption
 from longgraph.cli.summarize import ModelOption
 from longgraph.errors import UsageError
-from longgraph.views.terminal import safe
+from longgraph.views.plain import safe
 
 
 def graph(

@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 
-from longgraph.views.terminal import READING_WIDTH
+from longgraph.views.plain import READING_WIDTH
 
 _NAME_COLUMN = 26
 

@@ -1,7 +1,7 @@
 """`longgraph info`."""
 
 from longgraph.cli.options import DeviceOption, EngineOption, JsonOption
-from longgraph.views.terminal import print_json
+from longgraph.views.plain import print_json
 
 
 def info(

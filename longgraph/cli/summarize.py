@@ -16,7 +16,7 @@ from longgraph.cli.options import (
 )
 from longgraph.errors import DocumentError, UsageError
 from longgraph.progress import task
-from longgraph.views.terminal import console, print_json, print_problem
+from longgraph.views.plain import print_json
 
 if TYPE_CHECKING:
     from longgraph.mtgnn.selection import Budget
@@ -76,6 +76,7 @@ def summarize(
     from longgraph.sources import Sources
     from longgraph.summaries import Summarizer, Summary
     from longgraph.views.summaries import print_summary, summary_markdown
+    from longgraph.views.terminal import console, print_problem
 
     budget = budget_from(top, words)
     if marked:

@@ -7,9 +7,7 @@ from typing import Annotated
 import typer
 
 from longgraph.cli.options import JsonOption, OcrOption, PasswordOption
-from longgraph.reading.files import read, read_stream
-from longgraph.views.blocks import print_blocks
-from longgraph.views.terminal import print_json
+from longgraph.views.plain import print_json
 
 
 def text(
@@ -21,6 +19,9 @@ def text(
     ocr: OcrOption = False,
 ) -> None:
     """Show the text that was read from a document, block by block."""
+    from longgraph.reading.files import read, read_stream
+    from longgraph.views.blocks import print_blocks
+
     if file == "-":
         document = read_stream(sys.stdin.buffer, password=password, ocr=ocr)
     else:

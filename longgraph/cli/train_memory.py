@@ -8,7 +8,7 @@ import typer
 from longgraph.cli.options import DeviceOption, EngineOption
 from longgraph.encoding.hub import ENCODER
 from longgraph.encoding.runtime import choose_runtime
-from longgraph.views.terminal import console, safe
+from longgraph.views.plain import safe
 
 
 def memory(
@@ -30,6 +30,7 @@ def memory(
 ) -> None:
     """Train the layers and scorers that answer questions; use them by `index --encoder OUTPUT`."""
     from longgraph.training.memory import train_memory
+    from longgraph.views.terminal import console
 
     runtime = choose_runtime(device, engine)
     # A folder that cannot be written should fail now, not after the training.

@@ -44,7 +44,7 @@ def train_summarizer(
     from longgraph.encoding.hub import ENCODER
     from longgraph.encoding.runtime import choose_runtime
     from longgraph.training import summarizer
-    from longgraph.views.terminal import safe
+    from longgraph.views.plain import safe
 
     layers = encoder_layers or (None if encoder else 1)
     settings = summarizer.Settings(

@@ -8,7 +8,7 @@ from typing import Any
 from longgraph.errors import UsageError
 from longgraph.evaluation.answers_metrics import Extent
 from longgraph.hsgm.results import check_question
-from longgraph.reading.files import decode
+from longgraph.reading.decoding import decode
 
 
 @dataclass(frozen=True, slots=True)

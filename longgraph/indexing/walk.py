@@ -13,7 +13,8 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from longgraph.errors import DocumentError
-from longgraph.reading.files import SUFFIXES, decode
+from longgraph.reading.decoding import decode
+from longgraph.reading.files import SUFFIXES
 from longgraph.store.database import SIDE_FILES
 
 _INDEX_FILES = tuple(f".hsgm{end}" for end in ("", *SIDE_FILES))

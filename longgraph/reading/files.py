@@ -9,10 +9,7 @@ from typing import BinaryIO
 
 from longgraph.document import Document
 from longgraph.errors import DocumentError
-from longgraph.reading.decoding import decode
 from longgraph.reading.source import Source, check_size
-
-__all__ = ["SUFFIXES", "decode", "read", "read_bytes", "read_stream"]
 
 # Each reader is imported when first needed, with its library.
 _READERS = {

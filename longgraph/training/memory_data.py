@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from longgraph.document import Document
 from longgraph.errors import UsageError
-from longgraph.reading.files import decode, read_bytes
+from longgraph.reading.decoding import decode
+from longgraph.reading.files import read_bytes
 
 _QUESTIONS_A_DOCUMENT = 25
 _CHARACTERS_A_QUESTION = 3600

@@ -9,7 +9,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from longgraph.hsgm.results import Answer, Explanation, Passage
-from longgraph.views.terminal import citation, markdown_text, place, safe
+from longgraph.views.plain import markdown_text, place, safe
+from longgraph.views.terminal import citation
 
 _NOT_FOUND = "Not in these documents."
 _STALE = "the file has changed or gone since it was indexed"

@@ -6,7 +6,8 @@ from rich.table import Table
 from rich.text import Text
 
 from longgraph.document import Document
-from longgraph.views.terminal import console, safe
+from longgraph.views.plain import safe
+from longgraph.views.terminal import console
 
 _STYLES = {"title": "bold", "heading": "bold", "abstract": "italic", "body": ""}
 

@@ -1,15 +1,20 @@
-"""How `index`, `remove` and `status` show their results."""
+"""How `index`, `remove` and `status` show their results.
 
+Typer styles them: Rich's console is slow to start, and takes seconds over a large index's lines.
+"""
+
+import logging
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.filesize import decimal
-from rich.text import Text
+from typer import echo, style
 
 from longgraph.indexing.results import Listing, Report, Skipped, Status
-from longgraph.views.terminal import console, print_json, print_problem, safe
+from longgraph.views.plain import print_json, safe
 
 _LISTED = 20
 """A terminal shows this many files of a kind. Piped output and JSON have them all."""
@@ -19,7 +24,7 @@ def print_report(report: Report, earlier: Report | None, index: Path, json: bool
     """Warn of each file skipped since `earlier`, one line a reason, and print the counts."""
     newly = set(report.skipped).difference(earlier.skipped if earlier else ())
     for line in _skip_lines(newly, sys.stderr.isatty()):
-        print_problem("warning", f"skipped {line}")
+        logging.getLogger("longgraph").warning("skipped %s", line)
     if json:
         print_json(report)
         return
@@ -31,9 +36,7 @@ def print_report(report: Report, earlier: Report | None, index: Path, json: bool
         "skipped": len(report.skipped),
     }
     summary = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    console().print(
-        Text.assemble((safe(str(index)), "bold"), f": {summary or 'no documents found'}")
-    )
+    echo(f"{style(safe(str(index)), bold=True)}: {summary or 'no documents found'}")
 
 
 def print_removal(report: Report, index: Path, json: bool) -> None:
@@ -41,7 +44,7 @@ def print_removal(report: Report, index: Path, json: bool) -> None:
         print_json(report)
         return
     summary = f": {_count(report.removed, 'document')} removed, {report.unchanged:,} left"
-    console().print(Text.assemble((safe(str(index)), "bold"), summary))
+    echo(style(safe(str(index)), bold=True) + summary)
 
 
 def print_status(status: Status, index: Path, checked: bool, json: bool) -> None:
@@ -57,22 +60,19 @@ def print_status(status: Status, index: Path, checked: bool, json: bool) -> None
     }
     if checked:
         facts["check"] = "no damage found"
-    lines = [Text.assemble((f"{name:9}", "dim"), safe(fact)) for name, fact in facts.items()]
-    lines += _section("Documents", "bold", [_listing(document) for document in status.contents])
-    lines += _section("Stale: changed or gone since they were indexed", "yellow", status.stale)
+    lines = [style(f"{name:9}", dim=True) + safe(fact) for name, fact in facts.items()]
+    alert = None if os.environ.get("NO_COLOR") else "yellow"
+    lines += _section("Documents", None, [_listing(document) for document in status.contents])
+    lines += _section("Stale: changed or gone since they were indexed", alert, status.stale)
     partly = [f"{d.source}: {warning}" for d in status.contents for warning in d.warnings]
-    lines += _section("Read in part", "yellow", partly)
-    lines += _section("Skipped", "yellow", _skip_lines(status.skipped, sys.stdout.isatty()))
-    if sys.stdout.isatty():
-        console().print(*lines, sep="\n")
-    else:
-        # Rich takes seconds over the lines of a large index.
-        print(*(line.plain for line in lines), sep="\n")
+    lines += _section("Read in part", alert, partly)
+    lines += _section("Skipped", alert, _skip_lines(status.skipped, sys.stdout.isatty()))
+    echo("\n".join(lines))
 
 
-def _section(heading: str, style: str, items: Sequence[str]) -> list[Text]:
-    shown = [Text(f"  {safe(item)}") for item in _some(items, sys.stdout.isatty())]
-    return [Text(), Text(heading, style), *shown] if items else []
+def _section(heading: str, colour: str | None, items: Sequence[str]) -> list[str]:
+    shown = [f"  {safe(item)}" for item in _some(items, sys.stdout.isatty())]
+    return ["", style(heading, colour, bold=True), *shown] if items else []
 
 
 def _listing(document: Listing) -> str:

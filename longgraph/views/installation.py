@@ -13,7 +13,8 @@ from rich.text import Text
 from longgraph import __version__
 from longgraph.encoding import hub
 from longgraph.encoding.runtime import Runtime, cache_folder, core_count
-from longgraph.views.terminal import console, safe
+from longgraph.views.plain import safe
+from longgraph.views.terminal import console
 
 _PACKAGES = ("torch", "dgl", "onnxruntime", "transformers", "numpy", "spacy", "pypdfium2")
 _EXTRAS = {"cluster": "distributed", "mcp": "mcp", "ocr": "rapidocr"}

@@ -7,7 +7,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from longgraph.evaluation.summaries import Scores
-from longgraph.views.terminal import safe
+from longgraph.views.plain import safe
 
 
 def rouge_table(scores: Sequence[Scores]) -> Table:

@@ -7,7 +7,8 @@ from rich.table import Table
 from rich.text import Text
 
 from longgraph.summaries import Summary
-from longgraph.views.terminal import citation, markdown_text, place, safe
+from longgraph.views.plain import markdown_text, place, safe
+from longgraph.views.terminal import citation
 
 
 def print_summary(out: Console, summary: Summary, folder: Path) -> None:

@@ -1,6 +1,7 @@
 import io
 
-from longgraph.views.terminal import ProgressBars, console, print_problem
+from longgraph.views.progress_bars import ProgressBars
+from longgraph.views.terminal import console, print_problem
 
 
 class Screen(io.StringIO):

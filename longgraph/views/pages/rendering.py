@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from longgraph.views.terminal import safe
+from longgraph.views.plain import safe
 
 _VIS_NETWORK = "pyvis/lib/vis-9.1.2/vis-network.min.js"
 
