@@ -3,12 +3,14 @@
 import os
 import re
 import stat
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from longgraph.document import Document
 from longgraph.errors import DocumentError
+from longgraph.reading.case_name import case_name
 from longgraph.reading.source import Source, check_size
 
 # Each reader is imported when first needed, with its library.
@@ -36,6 +38,7 @@ _OPENINGS = {
     "markdown": re.compile(rb"#{1,3} \S|---\s+\w+:"),
 }
 SUFFIXES = frozenset(_READERS)
+_OPENING_BLOCKS = 30
 
 
 def read(
@@ -94,4 +97,5 @@ def _read(source: Source) -> Document:
     document: Document = import_module(f"longgraph.reading.{_reader(source)}").read(source)
     if not document.sentences:
         raise DocumentError(source.name, "the file holds no text.")
-    return document
+    opening = [block.text for block in document.blocks[:_OPENING_BLOCKS]]
+    return replace(document, title=case_name(document.title, opening) or document.title)

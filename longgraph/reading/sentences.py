@@ -42,7 +42,8 @@ _WORD_AFTER = re.compile(rf"\s*[{re.escape(_OPENERS)}\s]{{0,4}}(\w{{0,30}})(.?)"
 _COUNT = re.compile(r"\s+\d[\d,.]*%? [a-z]")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")
 _ENUMERATOR = re.compile(r"\s*\(?(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVX]{1,5}|[ivx]{1,5})")
-_LIST_MARK = re.compile(r"\s+(?:\((?:[a-z]|[ivx]{2,4})\)|[a-uw-z][.)])\s+[A-Z][a-z]* [a-z]")
+_LIST_MARK = re.compile(r"\s+(?:\((?:[a-z]|[ivx]{2,4})\)|[a-uw-z][.)])\s+[A-Z][a-z’']* [A-Za-z]")
+_RUN_IN_ITEM = re.compile(r"[:;](?: and| or)?\s+(?:[a-h]|i{1,3}|iv)$")
 _UNIT = re.compile(r"(?:[°º˚◦] ?|\d )[CFKMVW]$|[°º˚◦/]\w$")
 _PUNCTUATED = re.compile(rf"[{_SPACED_STOPS}{_UNSPACED_STOPS}:;]{_TAIL}$")
 # Where to cut an overlong sentence, best first, and how far to look for each.
@@ -131,6 +132,8 @@ class _Splitter:
         if text[stop] != "." or word.endswith("."):
             return not (runs_on and (end > stop + 1 or text[stop] in ".…"))
         if stop - start < 20 and _ENUMERATOR.fullmatch(text, start, stop):
+            return False
+        if not lower_cased and _RUN_IN_ITEM.search(text, max(start, stop - 20), stop):
             return False
         if end > stop + 1 and text[stop + 1] not in ")]":
             return True

@@ -150,6 +150,15 @@ def test_a_table_of_contents_is_not_body(sheets, prose, body):
     assert body(pdf.read()) == sentences
 
 
+def test_a_footnotes_mark_leaves_no_gap_before_a_comma(sheets, prose, body):
+    pdf = sheets()
+    y = pdf.paragraph(60, 100, " ".join(prose(12)))
+    x = pdf.line(pdf.line(60, y, "We also release the whole Survey"), y - 4, "1", 7)
+    pdf.line(x + 2.5, y, ", which holds all that we measured in the season.")
+    pdf.line(60, 760, "1 It is kept at the library of the harbour town.", 8)
+    assert body(pdf.read())[-1].startswith("We also release the whole Survey, which")
+
+
 def test_hyphens_initials_and_raised_numbers(sheets, body):
     pdf = sheets()
     pdf.line(60, 112, "T", 32)

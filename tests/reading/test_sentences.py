@@ -31,6 +31,7 @@ def split(text):
         ["1. The tenant pays the rent.", "No. 4 is exempt."],
         ["It binds Ca2+.", "4) Most data rest on a model."],
         ["Give notice of the Claim.", "b. The other party replies.", "(c) A court decides."],
+        ["Upon expiry: a. Access ends.", "b. Buyer’s data is erased.", "c. Seller Fees fall due."],
         ["It cited Acme Corp. v. The state board.", "It lost."],
         ["lee et al . reported one case .", "we report two ."],
     ],

@@ -165,7 +165,9 @@ def _spell(line: Line, kind: str, marks: set[str]) -> Iterator[tuple[Word, str, 
                 last = words[-1]
                 continue
         for word in words:
-            space = "" if last is None or word.glued else " "
+            # A mark that was left out may leave a gap before the comma that followed it.
+            closes = last is not None and line.is_raised(last) and word.text[0] in ",;:"
+            space = "" if last is None or word.glued or closes else " "
             if last is line.words[0] and kind == "footnote" and line.is_raised(last):
                 space = " "
             elif last and kind == "table" and gap(last, word) > 0.9 * line.size:
