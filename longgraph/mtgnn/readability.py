@@ -10,12 +10,12 @@ from longgraph.mtgnn.wording import Floats
 UNFIT = 8.0
 """The cost of what is chosen only when nothing else is left. Costs are in words of a summary."""
 _SHORTEST = 6
-_COMFORTABLE = 55
+_COMFORTABLE, _TIRING = 55, 70
 _CLOSED = re.compile(r"[.!?。！？؟।…]\W{0,4}(?:\[[^\]]{1,20}\]|[\d,–-]{1,12})?$")
 _OPENS_MIDWAY = re.compile(r"[a-z]+[ ,]|[,;:)\]]")
 _CAPTION = re.compile(r"(?:fig(?:ure|\.)?|table|scheme|exhibit) ?\w?\d+\w? ?[.:|] ", re.IGNORECASE)
 _POINTS_AWAY = re.compile(
-    r"\b(?:fig(?:ures?|s?\.)|tables?|appendix|eq(?:uations?|s?\.)) ?\(?[A-Z]?\d"
+    r"\b(?:fig(?:ures?|s?\.)|tables?|appendix|eq(?:uations?|s?\.)) ?\(?(?:[A-Z][.-]?)?\d"
     # "Section 10 of the Act" is a thing in the world, and no signpost.
     r"|\b(?:sections?|sec\.) ?\d[\d.()a-z]*+(?! of )|^[\"“][^\"”]{1,60}[\"”] (?:means|shall mean)"
     r"|https?://|\bas follows\b",
@@ -24,6 +24,7 @@ _POINTS_AWAY = re.compile(
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _SYMBOLS = re.compile(r"[=<>|\\{}^_∈∑≤≥→±×]")
 _DANGLING = re.compile(
+    r"\W?\((?:\d\d?|[a-z]|[ivx]+)\) |"
     r"\W*(?:(?:this|these|that|those|such)\b(?! (?:paper|article|study|work|report|review|essay"
     r"|document|chapter|book|proposal|survey|case|appeal|results|findings|data|agreement)\b)"
     r"|(?:it|its|they|their|he|she|his|her|but|and|so|then|also|however|instead|otherwise|second"
@@ -55,6 +56,7 @@ def flaws(texts: Sequence[str], lengths: Floats) -> Floats:
         + 3.0 * signpost
         + 0.3 * symbols.clip(max=10)
         + 0.1 * (lengths - _COMFORTABLE).clip(min=0)
+        + 0.2 * (lengths - _TIRING).clip(min=0)
     )
     return cost.astype(np.float32)
 

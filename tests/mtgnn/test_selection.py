@@ -56,6 +56,7 @@ def test_a_book_is_summarized_from_all_its_parts():
     [
         "Figure 3: Silt in the lower river over ten years.",
         "Table 2 lists the silt found at each of the sites.",
+        "Tables D.1 and D.2 list the silt at each of the sites.",
         "where the silt is measured at each of the sites.",
         "The silt at each of the sites is then given by",
         "See above.",
@@ -75,11 +76,12 @@ def test_only_openers_that_lean_on_another_sentence_dangle():
     texts = [
         "This is why it sank.",
         "It sank.",
+        "(4) The last objection fails.",
         "This paper shows why.",
         "Items sank.",
         "Thistles.",
     ]
-    assert (readability.dangling(texts) > 0).tolist() == [True, True, False, False, False]
+    assert (readability.dangling(texts) > 0).tolist() == [True] * 3 + [False] * 3
 
 
 def test_unspaced_text_has_a_length():
