@@ -70,7 +70,7 @@ class Shortlist:
 
     def __init__(self, texts: list[str], wording: Wording, budget: Budget) -> None:
         self.chosen: list[int] = []
-        self._wording, self._budget = wording, budget
+        self._budget = budget
         self._sizes = np.array([word_count(text) for text in texts])
         self._open = np.ones(len(texts), dtype=bool)
         self._costs = readability.flaws(texts, wording.lengths())

@@ -45,6 +45,7 @@ _CLASSES: dict[str, Role] = {
 }
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _NOTE_MARK = re.compile(r"\s*(?:\[[^\]]{1,20}\]|\W{0,2}\d{0,3}\W{0,2}|\W?edit\W?)\s*")
+_ANCHOR_SIGNS = ("¶", "#", "§", "↩", "↩\ufe0e", "^", "🔗")
 _SHINGLE = 20
 # A longer file is a book or a statute, with no menus to speak of, and trafilatura is not linear.
 _MAX_WEB_PAGE = 1_000_000
@@ -113,16 +114,7 @@ def _is_note_mark(element: Element) -> bool:
     if len(element) > 3 or len(element.text or "") > 24:
         return False
     if tag(element) == "a":
-        text = _text(element).strip()
-        return element.get("href", "").startswith("#") and text in (
-            "¶",
-            "#",
-            "§",
-            "↩",
-            "↩︎",
-            "^",
-            "🔗",
-        )
+        return element.get("href", "").startswith("#") and _text(element).strip() in _ANCHOR_SIGNS
     if element.find(".//a") is None:
         return False
     text = _text(element)

@@ -42,7 +42,9 @@ def prepare(source: Source) -> tuple[str, list[str]]:
 def _include(text: str, source: Source, seen: set[Path], warnings: list[str]) -> str:
     def included(match: re.Match[str]) -> str:
         path = _find(match[1].strip(), source.folder)
-        if path is None:
+        if source.folder is None:
+            warnings.append(f"left out {match[0]}: it can be read only as a document of its own.")
+        elif path is None:
             warnings.append(f"left out {match[0]}: no such file in the document's folder.")
         if path is None or path in seen:
             return ""

@@ -189,6 +189,11 @@ def test_latex_includes_nothing_from_outside_its_folder(tmp_path):
     assert len(document.warnings) == 2
 
 
+def test_latex_without_a_folder_does_not_call_its_parts_missing():
+    [warning] = read_bytes(rb"Public words. \input{part}", "a.tex").warnings
+    assert "a document of its own" in warning
+
+
 def test_jats_without_external_entities(tmp_path, blocks):
     (tmp_path / "private.txt").write_text("Private words.")
     text = f"""<?xml version="1.0"?>
