@@ -21,6 +21,9 @@ from longgraph.mtgnn.features import (
 from longgraph.mtgnn.graphs import BUCKETS, Graphs
 
 _DROPOUT = 0.1
+# Vectors and spellings identify a document, so these are what the network would memorise by.
+_VECTOR_DROPOUT = 0.35
+_WORD_DROPOUT = 0.15
 
 
 class Output(NamedTuple):
@@ -187,7 +190,8 @@ class Mtgnn(nn.Module):
     def _sentence_graph(self, graphs: Graphs[Tensor], features: Tensor) -> tuple[Tensor, Tensor]:
         centred = graphs.vectors - graphs.vectors.mean(dim=0)
         vectors = 8 * functional.normalize(centred, dim=1, eps=1e-4)
-        sentences = self.sentence_norm(self.project(self.dropout(vectors)) + features)
+        vectors = functional.dropout(vectors, _VECTOR_DROPOUT, self.training)
+        sentences = self.sentence_norm(self.project(vectors) + features)
         sizes = graphs.segment_sizes
         segments = _sum_into(sentences, graphs.sentence_segment, sizes.shape[0]) / sizes[:, None]
         nodes = torch.cat([sentences, segments, sentences.mean(dim=0, keepdim=True)])
@@ -205,7 +209,8 @@ class Mtgnn(nn.Module):
         m, n = graphs.word_features.shape[0], features.shape[0]
         pieces = self.pieces(graphs.piece)
         counts = _sum_into(torch.ones_like(pieces[:, :1]), graphs.piece_word, m)
-        spelling = _sum_into(pieces, graphs.piece_word, m) / counts
+        kept = functional.dropout(torch.ones_like(counts), _WORD_DROPOUT, self.training)
+        spelling = kept * _sum_into(pieces, graphs.piece_word, m) / counts
         words = self.word_norm(self.dropout(spelling) + self.word_features(graphs.word_features))
         tokens = words.index_select(0, graphs.token_word)
         sentences, grams = self.reader(tokens, graphs.token_sentence, features)

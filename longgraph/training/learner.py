@@ -20,7 +20,13 @@ from longgraph.training.examples import Example
 
 _COUNTS = (1, 2, 3, 5, 8, 13)
 """For each word, the network is asked whether the summary holds it at least this often."""
-_RATES = {"network": 3e-3, "pieces": 3e-3, "encoder": 2e-5}
+_RATES = {"network": 3e-3, "matrices": 4e-3, "pieces": 3e-3, "encoder": 2e-5}
+_DECAY = 0.05
+
+
+def _is_hidden_matrix(weight: Tensor) -> bool:
+    """Muon trains these to a lower dev loss than Adam does. It does not suit narrow outputs."""
+    return weight.ndim == 2 and min(weight.shape) > 10
 
 
 class Learner(nn.Module):
@@ -50,11 +56,17 @@ class Learner(nn.Module):
         """Return the optimizers. Each group's `peak` is its highest learning rate."""
         table = self.network.pieces.weight
         dense = [weight for weight in self.network.parameters() if weight is not table]
-        groups = [{"params": dense, "peak": _RATES["network"]}]
+        rest = [weight for weight in dense if not _is_hidden_matrix(weight)]
+        groups = [{"params": rest, "peak": _RATES["network"]}]
         if self.encoder:
             groups.append({"params": list(self.encoder.parameters()), "peak": _RATES["encoder"]})
         return [
-            torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.05, fused=True),
+            torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=_DECAY, fused=True),
+            torch.optim.Muon(
+                [{"params": list(filter(_is_hidden_matrix, dense)), "peak": _RATES["matrices"]}],
+                weight_decay=_DECAY,
+                adjust_lr_fn="match_rms_adamw",
+            ),
             torch.optim.SparseAdam([{"params": [table], "peak": _RATES["pieces"]}]),
         ]
 
