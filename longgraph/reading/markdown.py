@@ -21,6 +21,8 @@ _FRONT_MATTER = re.compile(
     r"|\+\+\+\n.*?\n\+\+\+)[ \t]*(?:\n|$)",
     re.DOTALL,
 )
+# Text copied from a web page has no-break spaces, which would leave these markers as text.
+_MARKER_GAP = re.compile(r"^( *(?:#{1,6}|[-*+]|\d{1,9}[.)]))\xa0", re.MULTILINE)
 # An unclosed tag of these, named in a sentence, would swallow the rest of the file.
 _RAW_TEXT_TAG = re.compile(
     r"<(script|style|textarea|title|iframe|template|noscript|select|button)\b", re.I
@@ -60,7 +62,7 @@ def _render(text: str) -> str:
     # Inline formulas stay as they are typed, since prices and shell variables look the same.
     parser.disable("math_inline")
     environment: dict[str, object] = {}
-    tokens = parser.parse(text, environment)
+    tokens = parser.parse(_MARKER_GAP.sub(r"\1 ", text), environment)
     for token in tokens:
         for child in token.children or ():
             if child.type == "html_inline" and _RAW_TEXT_TAG.match(child.content.replace("/", "")):

@@ -177,6 +177,12 @@ See \strong{Section}~\ref{r}.
     ]
 
 
+def test_markdown_markers_work_before_no_break_spaces(blocks):
+    text = "# Seed rules\n\n- Borrow in spring.\n- Return in autumn.\n\n1. Dry them well."
+    clean, copied = (read_bytes(t.encode(), "a.md") for t in (text, text.replace(" ", "\xa0")))
+    assert copied.title == "Seed rules" and blocks(copied) == blocks(clean)
+
+
 def test_latex_includes_nothing_from_outside_its_folder(tmp_path):
     (tmp_path / "private.tex").write_text("Private words.")
     folder = tmp_path / "paper"
