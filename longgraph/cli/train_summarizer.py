@@ -32,7 +32,7 @@ def train_summarizer(
         Literal["both", "sentences", "words", "neither"],
         typer.Option(help="Which graphs pass messages, for ablations."),
     ] = "both",
-    epochs: Annotated[int, typer.Option(min=1, help="Stop after this many at the latest.")] = 5,
+    epochs: Annotated[int, typer.Option(min=1, help="Stop after this many at the latest.")] = 3,
     limit: Annotated[
         int | None, typer.Option(min=1, help="Train on the first N records of each file.")
     ] = None,
