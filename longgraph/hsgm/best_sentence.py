@@ -7,7 +7,6 @@ import numpy as np
 from longgraph.document import Span
 from longgraph.encoding.reranker import Reranker
 from longgraph.hsgm.passages import Run
-from longgraph.hsgm.query import shares
 from longgraph.hsgm.ranking import Search
 
 LEADING_PASSAGES = 3
@@ -32,8 +31,7 @@ def reread_finalists(reranker: Reranker, search: Search, runs: Sequence[Run]) ->
 def best_sentence(search: Search, runs: Sequence[Run]) -> Span:
     """Return the sentence that most likely states the answer, scored by that chance."""
     best = _ranked(search, runs)[0]
-    chance = shares(np.exp(search.answers - search.answers.max()))[best]
-    return search.found.span(best, best, round(float(chance), 6))
+    return search.found.span(best, best, round(float(search.chances()[best]), 6))
 
 
 def _ranked(search: Search, runs: Sequence[Run]) -> list[int]:

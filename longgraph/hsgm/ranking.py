@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
+import numpy as np
+
 from longgraph.encoding.reranker import Reranker
 from longgraph.hsgm.analysis import analyse
 from longgraph.hsgm.candidates import Candidates
 from longgraph.hsgm.global_graph import GlobalGraph, Vectors
 from longgraph.hsgm.memory import Memory
-from longgraph.hsgm.query import Query, understand
+from longgraph.hsgm.query import Query, shares, understand
 from longgraph.hsgm.reranking import choose_windows, read_windows, verdict_signals
 from longgraph.hsgm.results import Step
 from longgraph.hsgm.retrieval import retrieve
@@ -41,6 +43,10 @@ class Search:
         """Add a scorer's two columns to the scores, and spread them for the next round."""
         self.scores, self.answers = self.scores + output[:, 0], self.answers + output[:, 1]
         self.signals |= spread(self.scores, self.found, self.links)
+
+    def chances(self) -> Vectors:
+        """Return each sentence's chance of being the one that states the answer."""
+        return shares(np.exp(self.answers - self.answers.max()))
 
     def rerank(self, reranker: Reranker, limit: int | None = None) -> None:
         """Have the cross-encoder read the likeliest windows, or the first `limit` of them."""

@@ -8,7 +8,6 @@ from longgraph.document import Span
 from longgraph.encoding.reader import Reader
 from longgraph.hsgm.best_sentence import LEADING_PASSAGES
 from longgraph.hsgm.passages import Run
-from longgraph.hsgm.query import shares
 from longgraph.hsgm.ranking import Search
 
 _UNLIKELY = 0.03
@@ -17,7 +16,7 @@ _UNLIKELY = 0.03
 def short_answer(reader: Reader, search: Search, runs: Sequence[Run]) -> Span | None:
     """Return the part of a sentence that the reader and the ranking together find likeliest."""
     found = search.found
-    chances = shares(np.exp(search.answers - search.answers.max()))
+    chances = search.chances()
     best: tuple[float, Span] | None = None
     for run in runs[:LEADING_PASSAGES]:
         rows = range(run.first, run.last + 1)
