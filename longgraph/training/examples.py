@@ -22,7 +22,7 @@ from longgraph.mtgnn.candidates import Outline, candidates, outline_of
 from longgraph.mtgnn.graphs import Graphs, build_graphs, word_pieces
 from longgraph.mtgnn.wording import wording_of
 
-_RECIPE = "1"
+_RECIPE = "2"
 """Part of the cache key: change it with the labels, the graphs or the sentence splitter."""
 _BARE = "bare."
 
